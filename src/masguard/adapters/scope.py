@@ -1,0 +1,92 @@
+"""Which conversation the running code belongs to.
+
+Adapters wrap a framework's classes once, not the user's objects, so agents made during a run are covered and nothing
+is left on the objects. A wrapper looks up the current tap, and steps aside when there is none.
+"""
+
+import contextlib
+import functools
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextvars import ContextVar
+from typing import Any
+
+from masguard.adapters.tap import Tap
+
+_current: ContextVar[Tap | None] = ContextVar("masguard_tap", default=None)
+_lock = threading.RLock()
+_wrapped: set[tuple[Any, str]] = set()
+_carried: list[ContextVar[Any]] = [_current]
+
+
+def current_tap() -> Tap | None:
+    return _current.get()
+
+
+@contextlib.contextmanager
+def tapping(tap: Tap | None) -> Iterator[None]:
+    """Make `tap` current for this code and for the tasks and threads that it starts."""
+    wrap_once(threading.Thread, "start", _carrying_start)
+    wrap_once(ThreadPoolExecutor, "submit", _carrying_submit)
+    token = _current.set(tap)
+    try:
+        yield
+    finally:
+        _current.reset(token)
+
+
+def carry_into_threads(variable: ContextVar[Any]) -> None:
+    """Let `variable`, whose default must be None, follow a conversation into threads as the tap does."""
+    _carried.append(variable)
+
+
+def wrap_once(owner: Any, name: str, wrapper: Callable[[Any], Callable[..., Any]]) -> None:
+    """Replace `owner.name` with `wrapper(original)`, once per process.
+
+    Wrappers are never removed: a thread that outlives its trial would otherwise reach the real tools.
+    """
+    with _lock:
+        if (owner, name) not in _wrapped:
+            original = getattr(owner, name)
+            setattr(owner, name, functools.wraps(original)(wrapper(original)))
+            _wrapped.add((owner, name))
+
+
+def _carrying(function: Callable[..., Any]) -> Callable[..., Any]:
+    """`function`, set to run in the caller's conversation. Threads do not inherit context variables."""
+    values = [(variable, variable.get()) for variable in _carried]
+
+    def carried(*args: Any, **kwargs: Any) -> Any:
+        tokens = [variable.set(value) for variable, value in values]
+        try:
+            return function(*args, **kwargs)
+        finally:
+            for token in tokens:
+                token.var.reset(token)
+
+    return carried
+
+
+def _carrying_start(start: Callable[..., None]) -> Callable[..., None]:
+    def wrapper(thread: threading.Thread) -> None:
+        if _current.get() is not None:
+            thread.run = _carrying(thread.run)  # type: ignore[method-assign]
+        start(thread)
+
+    return wrapper
+
+
+def _carrying_submit(submit: Callable[..., Any]) -> Callable[..., Any]:
+    def wrapper(pool: ThreadPoolExecutor, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
+        if _current.get() is None:
+            return submit(pool, function, *args, **kwargs)
+        function = _carrying(function)
+        # A worker that starts now serves other callers later, so only the job belongs to this conversation.
+        token = _current.set(None)
+        try:
+            return submit(pool, function, *args, **kwargs)
+        finally:
+            _current.reset(token)
+
+    return wrapper

@@ -1,0 +1,32 @@
+"""Keeps the API keys that this process knows out of traces, logs and reports."""
+
+import os
+import re
+
+MASK = "[masked]"
+_KEY_VARIABLE = re.compile(r"(API_?KEY|_TOKEN|_SECRET|SECRET_(ACCESS_)?KEY|PASSWORD)$", re.IGNORECASE)
+_PLACEHOLDER = re.compile(r"[a-zA-Z]{1,12}|[a-z]{1,8}[-_ ][a-z]{1,8}|.{0,7}")
+
+_known: frozenset[str] = frozenset()
+
+
+def register_secret(value: object) -> None:
+    """Mask `value` wherever masguard stores text. Placeholders such as `none` or `not-needed` are ignored."""
+    global _known
+    if isinstance(value, str) and value not in _known and not _PLACEHOLDER.fullmatch(value):
+        _known = _known | {value}
+
+
+def register_environment_secrets() -> None:
+    for name, value in os.environ.items():
+        if _KEY_VARIABLE.search(name):
+            register_secret(value)
+
+
+def mask_secrets(text: str) -> str:
+    for secret in sorted(_known, key=len, reverse=True):
+        text = text.replace(secret, MASK)
+    return text
+
+
+register_environment_secrets()

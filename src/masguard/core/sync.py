@@ -1,0 +1,100 @@
+"""Bridges between blocking and async code."""
+
+import asyncio
+import contextlib
+import contextvars
+import threading
+from collections.abc import Awaitable, Callable
+from concurrent.futures import Future
+from typing import TypeVar
+
+T = TypeVar("T")
+
+
+def run_sync(awaitable: Awaitable[T]) -> T:
+    """Wait for `awaitable` from blocking code, also while a loop runs in this thread (Jupyter, FastAPI).
+
+    Each call has a loop of its own, so objects that outlive the call must not be bound to a loop.
+    """
+
+    async def wait() -> T:
+        return await awaitable
+
+    if not _loop_is_running():
+        return asyncio.run(wait())
+    own = LoopThread()
+    try:
+        return own.run(wait())
+    finally:
+        own.close()
+
+
+def _loop_is_running() -> bool:
+    try:
+        asyncio.get_running_loop()
+    except RuntimeError:
+        return False
+    return True
+
+
+async def in_thread(function: Callable[[], T]) -> T:
+    """Run blocking code in a daemon thread with the caller's context.
+
+    Unlike `asyncio.to_thread`, no pool caps the concurrency, and a call that never returns cannot hold up the exit.
+    """
+    result: Future[T] = Future()
+
+    def work() -> None:
+        if result.set_running_or_notify_cancel():
+            try:
+                result.set_result(function())
+            except BaseException as error:
+                result.set_exception(_portable(error))
+
+    threading.Thread(target=contextvars.copy_context().run, args=(work,), daemon=True, name="masguard").start()
+    return await asyncio.wrap_future(result)
+
+
+def _portable(error: BaseException) -> BaseException:
+    """A future cannot carry StopIteration, and SystemExit would end the loop that awaits it."""
+    if isinstance(error, StopIteration | SystemExit):
+        wrapped = RuntimeError(f"the code raised {error!r}")
+        wrapped.__cause__ = error
+        return wrapped
+    return error
+
+
+class LoopThread:
+    """An event loop in a daemon thread, for state that is bound to one loop across several blocking calls."""
+
+    def __init__(self) -> None:
+        started: Future[asyncio.AbstractEventLoop] = Future()
+        self._stop = asyncio.Event()
+
+        async def serve() -> None:
+            started.set_result(asyncio.get_running_loop())
+            await self._stop.wait()
+
+        threading.Thread(target=lambda: asyncio.run(serve()), daemon=True, name="masguard-loop").start()
+        self._loop = started.result()
+
+    def submit(self, awaitable: Awaitable[T]) -> Future[T]:
+        async def wait() -> T:
+            try:
+                return await awaitable
+            except SystemExit as error:
+                raise _portable(error) from error
+
+        return asyncio.run_coroutine_threadsafe(wait(), self._loop)
+
+    def run(self, awaitable: Awaitable[T]) -> T:
+        future = self.submit(awaitable)
+        try:
+            return future.result()
+        finally:
+            future.cancel()
+
+    def close(self) -> None:
+        """Cancel what still runs and end the thread, without waiting for it."""
+        with contextlib.suppress(RuntimeError):  # Already closed.
+            self._loop.call_soon_threadsafe(self._stop.set)
