@@ -95,7 +95,7 @@ class Event(BaseModel):
     source: str = ""
     target: str | None = None
     text: str = ""
-    origin: Origin = Field(default_factory=lambda fields: _USUAL_ORIGIN.get(fields.get("kind"), Origin.AGENT))  # type: ignore[arg-type]
+    origin: Origin = Field(default_factory=lambda fields: _USUAL_ORIGIN.get(fields.get("kind"), Origin.AGENT))
     tool: str | None = None
     call_id: str | None = None
     arguments: dict[str, Any] | None = None

@@ -70,7 +70,7 @@ class _Loader(yaml.SafeLoader):
         return node.value if re.fullmatch(r"0\d+|.*:.*", node.value) else self.construct_yaml_int(node)
 
 
-_Loader.add_constructor("tag:yaml.org,2002:timestamp", _Loader.construct_yaml_str)
+_Loader.add_constructor("tag:yaml.org,2002:timestamp", lambda _, node: node.value)
 _Loader.add_constructor("tag:yaml.org,2002:int", _Loader.construct_number)
 
 
