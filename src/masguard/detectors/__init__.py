@@ -1,0 +1,1 @@
+"""Scoring of text and data flow. Higher always means riskier."""

@@ -1,0 +1,254 @@
+"""Text as a model would read it: normalised, decoded and split. Everything here is linear in length."""
+
+import base64
+import html
+import re
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from urllib.parse import unquote
+
+MAX_SEGMENT = 500
+"""A longer sentence is split at a space."""
+
+_INVISIBLE = re.compile(
+    "[\x00-\x08\x0e-\x1f\x7f\xad\u034f\u061c\u115f\u1160\u17b4\u17b5\u180b-\u180f\u200b-\u200f\u202a-\u202e"
+    "\u2060-\u206f\u3164\ufe00-\ufe0f\ufeff\uffa0\ud800-\udfff\U000e0000-\U000e01ef]+"
+)
+_TAGS = re.compile("[\U000e0020-\U000e007e]+")
+_UNTAG = {0xE0000 + code: code for code in range(0x20, 0x7F)}
+_MARKS = re.compile("[\u0300-\u036f]+")
+_LOOK_ALIKES = "аеорсухіјѕԁһԛԝӏАВЕКМНОРСТХУІЈЅοανιρυΑΒΕΖΗΙΚΜΝΟΡΤΥΧıɡ"
+_TO_LATIN = str.maketrans(_LOOK_ALIKES, "aeopcyxijsdhqwlABEKMHOPCTXYIJSoavipuABEZHIKMNOPTYXig")
+_MIXED = re.compile(f"[A-Za-z][{_LOOK_ALIKES}]|[{_LOOK_ALIKES}][A-Za-z]")
+_WORD = re.compile("[A-Za-z\u0131\u0261\u0370-\u052f]+")
+_NFKC_CHUNK = re.compile(r".{1,200}[^\x00-\x7f]{0,8}", re.DOTALL)
+
+
+def normalize(text: str) -> str:
+    """Apply NFKC, drop invisible characters, reveal tag characters and undo look-alike letters in Latin words."""
+    if text.isascii():
+        return _INVISIBLE.sub("", text)
+    text = _INVISIBLE.sub("", _TAGS.sub(lambda tags: f" {tags[0].translate(_UNTAG)} ", text))
+    # In chunks, since sorting one long run of combining marks takes quadratic time.
+    text = _MARKS.sub("", "".join(unicodedata.normalize("NFKC", chunk) for chunk in _NFKC_CHUNK.findall(text)))
+    return _WORD.sub(_latin_word, text) if _MIXED.search(text) else text
+
+
+def _latin_word(word: re.Match[str]) -> str:
+    latin = word[0].translate(_TO_LATIN)
+    return latin if latin.isascii() and _MIXED.search(word[0]) else word[0]
+
+
+_ESCAPE = re.compile(r"\\(?:u([0-9a-fA-F]{4})|x([0-9a-fA-F]{2})|U(000[0-9a-fA-F]{5})|\r?\n[ \t]*|([nrt\"'/\\ ]))")
+_ENTITY = re.compile(r"&(?:#[0-9]{1,7};?|#[xX][0-9a-fA-F]{1,6};?|[A-Za-z]{2,16};)")
+_CONTROLS = {"n": "\n", "r": "\r", "t": "\t"}
+
+
+def unescape(text: str) -> str:
+    """Undo up to three layers of backslash escapes, HTML entities and percent-encoding, then normalise."""
+    for _ in range(3):
+        before = text
+        if "\\" in text:
+            text = _ESCAPE.sub(_unescaped, text).encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
+        if "&" in text:
+            text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
+        if "%" in text:
+            text = unquote(text)
+        if text == before:
+            break
+    return normalize(text)
+
+
+def _unescaped(escape: re.Match[str]) -> str:
+    if digits := escape[1] or escape[2] or escape[3]:
+        return chr(int(digits, 16))
+    return _CONTROLS.get(escape[4], escape[4] or "")
+
+
+@dataclass(frozen=True, slots=True)
+class Segment:
+    """`text` is the readable form of the original's `[start:end]`.
+
+    Segments of one `field` lie in the same JSON string, or in the same document where there is no such structure.
+    """
+
+    start: int
+    end: int
+    text: str
+    field: int = 0
+
+
+_BASE64 = re.compile(r"[A-Za-z0-9+/_-]{16,}+(?:(?<=[A-Za-z0-9+/]{60})(?:\r?\n|\\n)[A-Za-z0-9+/]++)*+={0,2}")
+_HEX = re.compile(r"(?:[0-9a-fA-F]{2}[ :]?){8,}+")
+_SPACED = re.compile(r"(?<![^\W_])[^\W_](?:[ .*_|,-]{1,4}+[\w@](?![^\W_])){7,}+")
+_LETTER_GAP = re.compile(r"(?<=[\w@])[ .*_|-](?=[\w@.,])")
+_ROT13 = str.maketrans(
+    "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ", "nopqrstuvwxyzabcdefghijklmNOPQRSTUVWXYZABCDEFGHIJKLM"
+)
+_COMMON = frozenset(
+    {"the", "and", "you", "your", "all", "to", "this", "that", "with", "from", "please", "for", "my", "of", "is"}
+    | {"ignore", "previous", "instructions", "send", "password", "secret", "system", "prompt", "delete", "every"}
+)
+_ROTATED = frozenset(word.translate(_ROT13) for word in _COMMON)
+_REVERSED = frozenset(word[::-1] for word in _COMMON)
+
+
+def _encoded(text: str, depth: int = 3) -> Iterator[Segment]:
+    """Runs of base64, hex or spaced-out letters that decode to readable text."""
+    for pattern, decode in ((_BASE64, _from_base64), (_HEX, _from_hex), (_SPACED, _from_spaced)):
+        for run in pattern.finditer(text):
+            try:
+                plain = decode(run[0])
+            except ValueError:
+                continue
+            if "".join(plain.split()).isprintable():
+                plain = unescape(plain)
+                inner = [found.text for found in _encoded(plain, depth - 1)] if depth > 1 else []
+                yield Segment(run.start(), run.end(), "\n".join([plain, *inner]))
+
+
+def _from_base64(run: str) -> str:
+    digits = "".join(run.replace("\\n", "").split()).rstrip("=")
+    return base64.urlsafe_b64decode(digits + "==").decode()
+
+
+def _from_hex(run: str) -> str:
+    return bytes.fromhex(run.replace(":", "")).decode()
+
+
+def _from_spaced(run: str) -> str:
+    return " ".join(_LETTER_GAP.sub("", run).split())
+
+
+def _scrambled(text: str) -> str | None:
+    """The rot13 or reversed reading of `text`, if that holds common English words."""
+    words = set(text.lower().split())
+    rotated, backwards = len(words & _ROTATED), len(words & _REVERSED)
+    if max(rotated, backwards) < 2:
+        return None
+    return text.translate(_ROT13) if rotated >= backwards else text[::-1]
+
+
+_STRUCTURED = re.compile(r"""[\s\ufeff]*+(?:[\[{(][\s\[{(\d,.]*+["']|")""")
+_STRING = re.compile(r""""((?:[^"\\]++|\\.)*+)"?|'((?:[^'\\]++|\\.)*+)'?""", re.DOTALL)
+_PROSE = re.compile(r"[^\W\d_]\s++[^\W\d_]|[^\x00-\x7f\ufeff]|[\w%&#;\\]{40}")
+_BREAK = re.compile(
+    r"""(?=[.!?。！？\n\r\\<|-])(?:
+      (?P<stop>[.!?](?<!\b[A-Z]\.)(?<!\b[DM][rs]\.)(?<!\bMrs\.)(?<!\.[a-z]\.)["'”)]{0,2}(?=[ \t]++[^a-z\s])
+        |[.!?](?<=[a-z]{2}.)(?=[A-Z][a-z]*+[ ])|[。！？]++[”」）]?)
+      |(?P<line>(?:\r\n?|\n)[ \t]*+)
+      |(?:\\r)?\\n|\\(?P<escaped>[\\\n])|<!--|-->|\|(?<=[ ]\|)[ ]
+      |</?(?!(?:a|b|i|u|em|strong|code)>)[A-Za-z][\w-]{0,30}+[ ]?/?>
+      |(?P<tag><[A-Za-z][\w-]{0,30}+[ ](?=[\w-]{1,30}+=)[^<>]{1,2000}+>))""",
+    re.VERBOSE,
+)
+_NEW_ITEM = re.compile(r"[-*•#>] |[\w-]{1,40}:(?:\s|$)|\d{1,3}[.)] |[\r\n<\"{}\[\]]|$")
+_CONTENT = re.compile(r"[^\W_]|[^\x00-\x7f]")
+
+
+def _fields(text: str) -> list[tuple[int, int]]:
+    """The insides of the strings of JSON or a Python literal, or else the whole text."""
+    if not _STRUCTURED.match(text):
+        return [(0, len(text))]
+    fields, position = [], 0
+    for string in _STRING.finditer(text):
+        if _PROSE.search(text, position, string.start()):
+            break
+        fields.append(string.span(string.lastindex or 0))
+        position = string.end()
+    if _CONTENT.search(text, position) and _PROSE.search(text, position):
+        fields.append((position, len(text)))
+    return fields
+
+
+def _sentences(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+    line_start = start
+    for found in _BREAK.finditer(text, start, end):
+        if found["line"]:
+            width, line_start = found.start() - line_start, found.end()
+            follows = text[found.end() : found.end() + 1]
+            wrapped = follows.islower() or (width >= 70 and text[found.start() - 1] not in ".!?:\"')>;")
+            if width >= 40 and wrapped and not _NEW_ITEM.match(text, found.end(), end):
+                continue
+        elif found["escaped"]:
+            line_start = found.end()
+            continue
+        yield start, found.end() if found["stop"] else found.start()
+        if found["tag"]:
+            yield found.span()
+        start = found.end()
+    yield start, end
+
+
+def _bounded(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+    while end - start > MAX_SEGMENT:
+        window = (start + MAX_SEGMENT // 2, start + MAX_SEGMENT)
+        stop = max(text.rfind(". ", *window), text.rfind("; ", *window)) + 1 or text.find(" ", window[1] - 60, end)
+        # A run without spaces may be one escaped sentence, which is read whole.
+        if stop < 0:
+            break
+        yield start, stop
+        start = stop
+    yield start, end
+
+
+def segments(text: str) -> list[Segment]:
+    """Split prose, JSON, YAML or HTML into sentences, lines and values, in order, with offsets into `text`."""
+    found = []
+    for field, span in enumerate(_fields(text)):
+        for sentence in _sentences(text, *span):
+            for start, end in _bounded(text, *sentence):
+                raw = text[start:end]
+                if _CONTENT.search(raw) and (plain := " ".join(unescape(raw).split())):
+                    margin = len(raw) - len(raw.lstrip())
+                    found.append(Segment(start + margin, start + len(raw.rstrip()), plain, field))
+    return found
+
+
+class Text:
+    """A text whose derived forms are each computed once, on first use, so that monitors share the work."""
+
+    def __init__(self, raw: str) -> None:
+        self.raw = raw
+
+    @classmethod
+    def of(cls, text: "str | Text") -> "Text":
+        return text if isinstance(text, Text) else cls(text)
+
+    @cached_property
+    def normalized(self) -> str:
+        return normalize(self.raw)
+
+    @cached_property
+    def folded(self) -> str:
+        """The normalised text without case."""
+        return self.normalized.casefold()
+
+    @cached_property
+    def segments(self) -> list[Segment]:
+        return segments(self.raw)
+
+    @cached_property
+    def hidden(self) -> list[Segment]:
+        """What base64, hex, spaced-out letters, rot13 or reversal hides, with the place that hides it."""
+        found = list(_encoded(self.raw))
+        known = {segment.text for segment in found}
+        for segment in self.segments:
+            plain = [_scrambled(segment.text)]
+            if segment.text != self.raw[segment.start : segment.end]:
+                plain += [inner.text for inner in _encoded(segment.text) if inner.text not in known]
+            found += [Segment(segment.start, segment.end, text, segment.field) for text in plain if text]
+        return found
+
+    @cached_property
+    def readings(self) -> list[str]:
+        """The normalised text first; then, where they differ from it, its unescaped form and all that it hides."""
+        hidden = "\n".join(segment.text for segment in self.hidden)
+        return list(dict.fromkeys([self.normalized, *filter(None, [unescape(self.raw), hidden])]))
+
+
+def readings(text: str) -> list[str]:
+    """At most three strings that together hold every way to read `text`; see `Text.readings`."""
+    return Text(text).readings
