@@ -1,7 +1,7 @@
 """Finds the adapter for an object, without importing a framework that the user does not use."""
 
 import importlib.util
-from collections.abc import Iterator
+import sys
 from importlib import import_module
 from typing import Any, Protocol, cast
 
@@ -35,7 +35,8 @@ def adapt(system: Any, **options: Any) -> Adapter | None:
     return None
 
 
-def installed_frameworks() -> Iterator[Framework]:
+def install_frameworks() -> None:
+    """Cover every installed framework, for code whose framework is not known until it runs."""
     for root, package in _PACKAGES.items():
-        if importlib.util.find_spec(root) is not None:
-            yield cast(Framework, import_module(package))
+        if root in sys.modules or importlib.util.find_spec(root) is not None:
+            cast(Framework, import_module(package)).install()

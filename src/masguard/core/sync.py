@@ -3,10 +3,11 @@
 import asyncio
 import contextlib
 import contextvars
+import inspect
 import threading
 from collections.abc import Awaitable, Callable
 from concurrent.futures import Future
-from typing import TypeVar
+from typing import Any, TypeVar
 
 T = TypeVar("T")
 
@@ -53,6 +54,14 @@ async def in_thread(function: Callable[[], T]) -> T:
 
     threading.Thread(target=contextvars.copy_context().run, args=(work,), daemon=True, name="masguard").start()
     return await asyncio.wrap_future(result)
+
+
+async def call_anyhow(function: Callable[..., Any], *arguments: Any) -> Any:
+    """Call a user's function, sync or async, without blocking the loop."""
+    if inspect.iscoroutinefunction(function):
+        return await function(*arguments)
+    result = await in_thread(lambda: function(*arguments))
+    return await result if inspect.isawaitable(result) else result
 
 
 def _portable(error: BaseException) -> BaseException:
