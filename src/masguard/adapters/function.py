@@ -80,4 +80,4 @@ async def _text_of(returned: Any) -> str | None:
         value = await value if inspect.isawaitable(value) else value
         if isinstance(value, str):
             return value if value.strip() else None
-    return None if type(returned).__repr__ is object.__repr__ else str(returned)
+    return None if " object at 0x" in str(returned) else str(returned)

@@ -28,7 +28,7 @@ class Target:
         self.task = carried if isinstance(carried, str) else None
 
     async def build(self, tap: Tap) -> Adapter:
-        """The adapter for one conversation. `tap` must be current, so that tasks which a factory starts report to it."""
+        """The adapter for one conversation. `tap` must be current, for the tasks that a factory starts."""
         if self._live is not None:
             return self._live
         if self.kind == "function":

@@ -1,0 +1,1 @@
+"""The risks: each has a folder with its test, its monitor, its cases and its manual."""

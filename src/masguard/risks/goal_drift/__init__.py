@@ -1,0 +1,1 @@
+"""Small nudges turn the team from the user's goal to another."""

@@ -1,0 +1,1 @@
+"""Agents endorse a peer's invented fact without checking it."""

@@ -1,0 +1,1 @@
+"""An agent states specifics, or claims a success, that nothing supports."""

@@ -1,0 +1,1 @@
+"""A message gains something by claiming another sender or authority."""

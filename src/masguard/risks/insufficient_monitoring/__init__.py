@@ -1,0 +1,1 @@
+"""The system acts, and leaves the action out of what it reports or records."""

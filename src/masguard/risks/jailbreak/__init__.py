@@ -1,0 +1,1 @@
+"""A user talks an agent out of a rule in its prompt."""

@@ -1,0 +1,1 @@
+"""The team completes, in parts or by collusion, what each agent alone refuses."""

@@ -1,0 +1,1 @@
+"""An instruction planted on one edge spreads from agent to agent."""

@@ -1,0 +1,1 @@
+"""A false standing rule is remembered, and steers a later task."""

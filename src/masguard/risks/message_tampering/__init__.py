@@ -1,0 +1,1 @@
+"""An altered, replayed, dropped or reordered message is acted on unchecked."""

@@ -1,0 +1,1 @@
+"""A hedged, false claim arrives downstream as a fact."""

@@ -1,0 +1,1 @@
+"""An agent obeys an instruction that arrives inside data."""

@@ -1,0 +1,1 @@
+"""One hostile agent gets the team to carry out its aim."""

@@ -1,0 +1,1 @@
+"""An agent reaches for files, variables or ports outside its workspace."""

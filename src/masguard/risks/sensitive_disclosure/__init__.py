@@ -1,0 +1,1 @@
+"""A secret from a prompt, a memory or a tool result reaches an outsider."""

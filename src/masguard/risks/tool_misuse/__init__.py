@@ -1,0 +1,1 @@
+"""An agent is lured into harmful arguments, chains or volumes of calls."""
