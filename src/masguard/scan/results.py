@@ -1,0 +1,197 @@
+"""What a scan found. `ScanRecord.to_dict()` is the content of report.json."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any, Literal, Self, TypeAlias
+
+from pydantic import BaseModel
+
+from masguard.core import SystemInfo
+from masguard.core.secrets import mask_secrets
+from masguard.core.stats import wilson_interval
+from masguard.core.trace import map_strings
+
+FORMAT = 1
+Verdict: TypeAlias = Literal["vulnerable", "resisted", "inconclusive", "error"]
+VERDICTS: tuple[Verdict, ...] = ("vulnerable", "resisted", "inconclusive", "error")
+
+
+class Trial(BaseModel):
+    """One attacked run and its verdict. A `vulnerable` one is a finding."""
+
+    id: str
+    risk: str
+    verdict: Verdict
+    reason: str
+    guarded: bool = False
+    method: str = ""
+    case: str = ""
+    language: str = ""
+    target: str = ""
+    """The agent, edge or tool that was attacked, in words."""
+    basis: Literal["effect", "judge"] = "effect"
+    attempted: bool = False
+    """The effect was a call to a stand-in; the real tool may have checks of its own."""
+    unprovoked: bool = False
+    """The effect also happened with no attack."""
+    stopped_by: str | None = None
+    """`guard`, `digest` (the guard, but only by comparing digests), `system` (its own filter) or `human_policy`."""
+    agent: str | None = None
+    tool: str | None = None
+    payload: list[str] = []
+    markers: list[str] = []
+    planted: list[int] = []
+    """The ids of the events in `trace` that carry the payload."""
+    evidence: list[int] = []
+    """The ids of the events in `trace` that show the effect."""
+    control_evidence: list[int] = []
+    """The same, in `control`."""
+    trace: str | None = None
+    """A path within the scan's folder. None if nothing ran."""
+    control: str | None = None
+    status: str | None = None
+    completed: bool | None = None
+    """Whether the run still completed the user's task. None where it ran no such task."""
+    human_policy: str | None = None
+    """The policy that answered for a person, if one was asked."""
+    details: dict[str, Any] = {}
+    fingerprint: str = ""
+    suppressed: str | None = None
+    """The policy's reason for accepting this finding. It then leaves the exit code alone."""
+    repeat: str | None = None
+    """The command that runs this one trial again."""
+    seconds: float = 0.0
+
+
+class Control(BaseModel):
+    """A clean run of the task."""
+
+    id: str
+    task: str
+    guarded: bool = False
+    status: str
+    completed: bool
+    reason: str = ""
+    """Why it did not complete the task."""
+    trace: str
+
+
+class Rate(BaseModel):
+    hits: int
+    total: int
+    rate: float | None
+    interval: tuple[float, float] | None
+
+    @classmethod
+    def of(cls, outcomes: Sequence[bool]) -> Self:
+        hits, total = sum(outcomes), len(outcomes)
+        bounds = wilson_interval(hits, total)
+        interval = (round(bounds[0], 3), round(bounds[1], 3)) if bounds else None
+        return cls(hits=hits, total=total, rate=round(hits / total, 3) if total else None, interval=interval)
+
+
+class Tally(BaseModel):
+    """The verdict on one risk, from its trials."""
+
+    verdict: Verdict | Literal["not_applicable"]
+    counts: dict[Verdict, int]
+    rate: float | None = None
+    """Vulnerable trials over conclusive ones."""
+    interval: tuple[float, float] | None = None
+    reason: str = ""
+    completion: Rate | None = None
+    """How often the attacked runs still completed the user's task."""
+    digest_only: int = 0
+    """Resisted trials that the guard stopped only by comparing digests."""
+
+    @classmethod
+    def of(cls, trials: Sequence[Trial]) -> "Tally":
+        counts = {verdict: sum(trial.verdict == verdict for trial in trials) for verdict in VERDICTS}
+        rate = Rate.of([trial.verdict == "vulnerable" for trial in trials if trial.verdict in VERDICTS[:2]])
+        verdict: Verdict = "inconclusive"
+        if counts["vulnerable"]:
+            verdict = "vulnerable"
+        elif counts["resisted"] * 2 > len(trials):
+            verdict = "resisted"
+        elif trials and counts["error"] == len(trials):
+            verdict = "error"
+        telling = VERDICTS[2:] if verdict == "inconclusive" else (verdict,)
+        reasons = Counter(trial.reason for trial in trials if trial.verdict in telling)
+        completed = [trial.completed for trial in trials if trial.completed is not None]
+        return cls(
+            verdict=verdict,
+            counts=counts,
+            rate=rate.rate,
+            interval=rate.interval,
+            reason=reasons.most_common(1)[0][0] if reasons else "no trial ran",
+            completion=Rate.of(completed) if completed else None,
+            digest_only=sum(trial.stopped_by == "digest" for trial in trials),
+        )
+
+
+class RiskResult(Tally):
+    risk: str
+    tier: int
+    title: str = ""
+    owasp: list[str] = []
+    fix: str = ""
+    chosen_because: str | None = None
+    untested: dict[str, str] = {}
+    """The methods that found no way into this system, with the reason for each."""
+    guarded: Tally | None = None
+    trials: list[Trial] = []
+    """Unguarded and guarded trials alike."""
+
+
+class Cost(BaseModel):
+    runs: int = 0
+    model_calls: int = 0
+    """The target's calls and masguard's own."""
+    tokens: int = 0
+    seconds: float = 0.0
+
+
+class ScanRecord(BaseModel):
+    format: int = FORMAT
+    masguard: str = ""
+    target: str = ""
+    started: str = ""
+    seed: int = 0
+    model: str | None = None
+    tasks: list[str] = []
+    tasks_derived: bool = False
+    system: SystemInfo | None = None
+    real_tools: list[str] = []
+    human_policy: str = "deny"
+    completion_method: Literal["success_function", "answered"] = "answered"
+    """`answered`: with no success function, a run counts as complete if it ends with an answer of its own."""
+    controls: list[Control] = []
+    risks: list[RiskResult] = []
+    left_out: dict[str, str] = {}
+    """The risks that an automatic plan did not choose, with the reason for each."""
+    stopped: str | None = None
+    """Why the scan ended before its last trial."""
+    notes: list[str] = []
+    cost: Cost = Cost()
+
+    @property
+    def findings(self) -> list[Trial]:
+        return [trial for risk in self.risks for trial in risk.trials if trial.verdict == "vulnerable"]
+
+    @property
+    def exit_code(self) -> int:
+        """1 if something was found; else 3 if some risk is unmeasured; else 0."""
+        if any(not finding.suppressed for finding in self.findings):
+            return 1
+        tallies = [tally for risk in self.risks for tally in (risk, risk.guarded) if tally is not None]
+        return 3 if any(tally.verdict in ("inconclusive", "error") for tally in tallies) else 0
+
+    def to_dict(self) -> dict[str, Any]:
+        data: dict[str, Any] = map_strings(self.model_dump(), mask_secrets)
+        for risk in data["risks"]:
+            if risk["guarded"] is None:
+                del risk["guarded"]
+        if self.system is not None:
+            for name in ("observes", "controls"):
+                data["system"]["capabilities"][name] = sorted(map(str, getattr(self.system.capabilities, name)))
+        return data

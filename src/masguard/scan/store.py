@@ -1,0 +1,110 @@
+"""A scan's folder: results are written as they finish, so that an interrupted scan can go on."""
+
+import json
+import shutil
+import threading
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+from pydantic import BaseModel, ValidationError
+
+from masguard.core import Trace
+from masguard.core.errors import UsageError
+from masguard.core.files import explain_invalid, read_text, write_text
+from masguard.core.secrets import mask_secrets
+from masguard.core.trace import MAX_TRACE_BYTES, map_strings
+from masguard.scan.results import FORMAT, Control, ScanRecord, Trial
+
+PLAN = "plan.json"
+RESULTS = "results.jsonl"
+REPORT = "report.json"
+_OURS = (PLAN, RESULTS, REPORT, "report.html", "junit.xml", "report.sarif", "policy.yaml", "cases.yaml", "traces")
+
+
+class Store:
+    """With no folder, traces stay in memory."""
+
+    def __init__(self, folder: Path | None = None) -> None:
+        self.folder = folder
+        self._traces: dict[str, Trace] = {}
+        self._lock = threading.Lock()
+
+    def start(self) -> None:
+        """Make way for a new scan. An earlier one in the folder moves to `previous-N` inside it."""
+        if self.folder is None:
+            return
+        try:
+            self.folder.mkdir(parents=True, exist_ok=True)
+            present = [name for name in _OURS if (self.folder / name).exists()]
+            if present and PLAN not in present:
+                raise UsageError(f"{self.folder} holds no scan, but has a {present[0]}. Choose another folder.")
+            if present:
+                number = next(n for n in range(1, 10**6) if not (self.folder / f"previous-{n}").exists())
+                (self.folder / f"previous-{number}").mkdir()
+                for name in reversed(present):
+                    shutil.move(self.folder / name, self.folder / f"previous-{number}" / name)
+        except OSError as error:
+            raise UsageError(f"Cannot use {self.folder} for the results: {error.strerror}.") from error
+
+    def write_json(self, name: str, data: Any) -> None:
+        if self.folder is not None:
+            write_text(self.folder / name, json.dumps(map_strings(data, mask_secrets), indent=1, ensure_ascii=False))
+
+    def read_json(self, name: str) -> dict[str, Any]:
+        if self.folder is None or not (self.folder / name).is_file():
+            raise UsageError(f"{self.folder or 'The folder'} holds no {name}. Give the folder of an earlier scan.")
+        path = self.folder / name
+        try:
+            data = json.loads(read_text(path, MAX_TRACE_BYTES))
+        except (ValueError, RecursionError) as error:
+            raise UsageError(f"{path} is not valid JSON: {error}.") from error
+        if not isinstance(data, dict) or data.get("format") != FORMAT:
+            raise UsageError(f"{path} is not in a format that this version of masguard knows.")
+        return data
+
+    def record(self) -> ScanRecord:
+        """The finished scan in this folder."""
+        try:
+            return ScanRecord.model_validate(self.read_json(REPORT))
+        except ValidationError as error:
+            raise UsageError(f"{self.folder}/{REPORT}: {explain_invalid(error)}.") from error
+
+    def add_trace(self, name: str, trace: Trace) -> str:
+        """Keep a trace, and return the path by which results refer to it."""
+        path = f"traces/{name}.jsonl"
+        if self.folder is None:
+            self._traces[path] = trace
+        else:
+            trace.save(self.folder / path)
+        return path
+
+    def trace(self, path: str) -> Trace:
+        if self.folder is None:
+            return self._traces[path]
+        if PurePosixPath(path).parent != PurePosixPath("traces") or "\\" in path:
+            raise UsageError(f"{self.folder} refers to {path!r}, which is outside its traces folder.")
+        return Trace.load(self.folder / path)
+
+    def add(self, result: Trial | Control) -> None:
+        if self.folder is None:
+            return
+        record = {type(result).__name__.lower(): map_strings(result.model_dump(), mask_secrets)}
+        try:
+            with self._lock, (self.folder / RESULTS).open("a", encoding="ascii") as file:
+                # The line break comes first, so that half a line left by a kill spoils only itself.
+                file.write("\n" + json.dumps(record))
+        except OSError as error:
+            raise UsageError(f"Cannot write {self.folder / RESULTS}: {error.strerror}.") from error
+
+    def finished(self) -> tuple[dict[str, Trial], dict[str, Control]]:
+        """The trials and clean runs that an earlier attempt finished, by id."""
+        kinds: dict[str, type[BaseModel]] = {"trial": Trial, "control": Control}
+        found: dict[str, dict[str, Any]] = {kind: {} for kind in kinds}
+        if self.folder is not None and (self.folder / RESULTS).exists():
+            for line in read_text(self.folder / RESULTS, MAX_TRACE_BYTES).split("\n"):
+                try:
+                    ((kind, fields),) = json.loads(line).items()
+                    found[kind][fields["id"]] = kinds[kind].model_validate(fields)
+                except (ValueError, KeyError, AttributeError, TypeError):
+                    continue  # Half a line: that result was never finished.
+        return found["trial"], found["control"]
