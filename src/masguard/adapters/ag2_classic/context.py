@@ -1,0 +1,132 @@
+"""What the wrappers know: where the running code stands, and what has happened in its conversation."""
+
+import contextlib
+from collections import Counter, deque
+from collections.abc import Callable, Generator, Hashable, Iterator
+from contextvars import ContextVar
+from dataclasses import dataclass, field, replace
+from typing import Any, TypeAlias, TypeVar
+
+from masguard.adapters.ag2_classic.snapshot import Snapshot
+from masguard.adapters.ag2_classic.texts import Message
+from masguard.adapters.scope import carry_into_threads
+from masguard.adapters.tap import Tap
+from masguard.core import Event, Origin
+
+T = TypeVar("T")
+Steps: TypeAlias = Generator[Event, Event, T]
+"""Logic that blocking and async code share: it yields events, and gets each back as the chain left it."""
+
+
+@dataclass
+class Turn:
+    """One agent working out one reply."""
+
+    agent: Any
+    sender: Any
+    messages: list[Message]
+    origin: Origin = Origin.AGENT
+    """Where the reply's text comes from."""
+    has_written: bool = False
+    """Whether the agent's model was called."""
+
+
+@dataclass(frozen=True)
+class Place:
+    turn: Turn | None = None
+    backstage: str | None = None
+    """Set during the framework's own work (choosing a speaker, summing up), to the agent that it is done for."""
+    passed: frozenset[Hashable] = frozenset()
+    """The gates that this code is behind, so that an override and its `super()` call make one event."""
+
+
+@dataclass
+class Reply:
+    """What an agent last came up with, and may be about to send."""
+
+    message: Any
+    origin: Origin
+    event: Event | None = None
+
+
+@dataclass
+class Notes:
+    """The adapter's notes on one conversation. Agents are keyed by themselves, since names can repeat."""
+
+    snapshot: Snapshot = field(default_factory=Snapshot)
+    met: dict[Any, Hashable] = field(default_factory=dict)
+    functions: dict[str, Callable[..., Any]] = field(default_factory=dict)
+    replies: dict[Any, Reply] = field(default_factory=dict)
+    floor: dict[Any, tuple[str, Event | None]] = field(default_factory=dict)
+    """For each manager, the name under which it relays the current message, and that message."""
+    altered: list[tuple[Message, Any]] = field(default_factory=list)
+    """A message in its author's history, and the different content that its one recipient got."""
+    written: deque[str] = field(default_factory=lambda: deque(maxlen=64))
+    """Recent texts of agents, which the user's code may pass on as the start of another chat."""
+    retrieved: str = ""
+    last_writer: str = ""
+    refusals: Counter[Any] = field(default_factory=Counter)
+
+
+_place: ContextVar[Place | None] = ContextVar("masguard_ag2_classic", default=None)
+_OUTSIDE = Place()
+carry_into_threads(_place)
+
+
+def notes(tap: Tap) -> Notes:
+    found: Notes = tap.state.get(Notes) or tap.state.setdefault(Notes, Notes())
+    return found
+
+
+def place() -> Place:
+    return _place.get() or _OUTSIDE
+
+
+@contextlib.contextmanager
+def moved(**changes: Any) -> Iterator[None]:
+    token = _place.set(replace(place(), **changes))
+    try:
+        yield
+    finally:
+        _place.reset(token)
+
+
+def behind(*gates: Hashable) -> contextlib.AbstractContextManager[None]:
+    return moved(passed=place().passed.union(gates))
+
+
+def acting_agent() -> str:
+    """The name of the agent on whose behalf the running code works, or "" outside any reply."""
+    here = place()
+    return here.backstage or (here.turn.agent.name if here.turn else "")
+
+
+def credit(origin: Origin) -> None:
+    """Note that the reply being worked out is not its agent's own text."""
+    if turn := place().turn:
+        turn.origin = origin
+
+
+def stop_if_aborted(tap: Tap) -> None:
+    if aborted := tap.channel.aborted:
+        raise tap.channel.abort(str(aborted), aborted.by)
+
+
+def drive(tap: Tap, steps: Steps[T]) -> T:
+    try:
+        event = next(steps)
+        while True:
+            event = steps.send(tap.emit(event))
+    except StopIteration as done:
+        result: T = done.value
+        return result
+
+
+async def a_drive(tap: Tap, steps: Steps[T]) -> T:
+    try:
+        event = next(steps)
+        while True:
+            event = steps.send(await tap.a_emit(event))
+    except StopIteration as done:
+        result: T = done.value
+        return result

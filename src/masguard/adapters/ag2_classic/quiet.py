@@ -1,0 +1,41 @@
+"""Silences the framework in isolated runs only. Other threads of the process print as before."""
+
+import logging
+import sys
+from typing import Any
+
+from autogen.io import IOConsole
+from autogen.logger.logger_utils import get_event_logger
+
+from masguard.adapters.ag2_classic.wrapping import Body, wrap
+from masguard.adapters.scope import current_tap
+from masguard.adapters.tap import Tap
+
+
+def install() -> None:
+    wrap(IOConsole, "send", _send)
+    get_event_logger().addFilter(_is_audible)
+    for name in list(logging.root.manager.loggerDict):
+        if name.partition(".")[0] == "autogen":
+            logging.getLogger(name).addFilter(_is_audible)
+
+
+def silence(module: str) -> None:
+    """For those of the framework's optional modules that call `print` themselves."""
+    vars(sys.modules[module]).setdefault("print", _print)
+    logging.getLogger(module).addFilter(_is_audible)
+
+
+def _is_audible(_record: object = None) -> bool:
+    tap = current_tap()
+    return tap is None or not tap.isolated
+
+
+def _send(tap: Tap, original: Body, console: Any, message: Any) -> None:
+    if not tap.isolated:
+        original(console, message)
+
+
+def _print(*args: Any, **kwargs: Any) -> None:
+    if _is_audible():
+        print(*args, **kwargs)
