@@ -5,7 +5,13 @@ from collections.abc import AsyncGenerator
 from dataclasses import dataclass, field
 from typing import Any, Protocol, runtime_checkable
 
+from masguard.core.errors import ModelError
+
 Message = dict[str, Any]
+
+
+class PromptTooLongError(ModelError):
+    """The prompt does not fit the model's context."""
 
 
 @dataclass(frozen=True)

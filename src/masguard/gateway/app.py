@@ -1,0 +1,140 @@
+"""The gateway's routes."""
+
+import asyncio
+import hmac
+import ipaddress
+import json
+from collections.abc import AsyncGenerator, Coroutine
+from contextlib import aclosing
+from typing import Any, TypeVar
+from urllib.parse import urlsplit
+
+from starlette.applications import Starlette
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
+from starlette.requests import Request as HttpRequest
+from starlette.responses import Response, StreamingResponse
+from starlette.routing import Route
+
+from masguard.core.errors import BudgetExceededError, MasguardError, ModelError, UsageError, describe_error
+from masguard.models import Delta, Model, Reply, Request, StreamingModel
+from masguard.models.base import PromptTooLongError
+from masguard.models.wire import Completion, error_body, model_list, parse_request, server_event
+
+T = TypeVar("T")
+
+MAX_BODY_BYTES = 4 * 2**20
+_STATUS = {UsageError: 400, PromptTooLongError: 400, BudgetExceededError: 429, ModelError: 502, ClientDisconnect: 499}
+_CODES = {PromptTooLongError: "context_length_exceeded", BudgetExceededError: "insufficient_quota"}
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host.lower() == "localhost"
+
+
+def build_app(model: Model, api_key: str | None) -> Starlette:
+    async def models(http: HttpRequest) -> Response:
+        _admit(http, api_key)
+        return _json(model_list(model.name))
+
+    async def completions(http: HttpRequest) -> Response:
+        _admit(http, api_key)
+        body = await _read_body(http)
+        request, completion = parse_request(body), Completion(model.name, body)
+        if not body.get("stream"):
+            return _json(completion.whole(await _while_connected(http, model.complete(request))))
+        pieces = _stream(model, request)
+        # The first piece is awaited here, so that a refused request still gets its HTTP status.
+        first = await _while_connected(http, pieces.__anext__())
+        return StreamingResponse(_events(completion, first, pieces), media_type="text/event-stream")
+
+    async def refuse(_: HttpRequest, error: Exception) -> Response:
+        status, body = _explain(error)
+        return _json(body, status)
+
+    return Starlette(
+        routes=[Route("/v1/models", models), Route("/v1/chat/completions", completions, methods=["POST"])],
+        exception_handlers=dict.fromkeys((HTTPException, MasguardError, ClientDisconnect, Exception), refuse),
+    )
+
+
+def _admit(http: HttpRequest, api_key: str | None) -> None:
+    if api_key:
+        given = http.headers.get("authorization", "").encode("latin-1")
+        if not hmac.compare_digest(given, f"Bearer {api_key}".encode()):
+            raise HTTPException(401, "The API key is missing or wrong.")
+        return
+    # Any web page can make the user's browser call a loopback port.
+    for address in ("//" + http.headers.get("host", ""), http.headers.get("origin", "//localhost")):
+        try:
+            host = urlsplit(address).hostname or ""
+        except ValueError:
+            host = ""
+        if not is_loopback(host):
+            raise HTTPException(403, "Without an API key, only programs and pages on this machine are served.")
+
+
+async def _read_body(http: HttpRequest) -> Any:
+    raw = bytearray()
+    async for chunk in http.stream():
+        raw += chunk
+        if len(raw) > MAX_BODY_BYTES:
+            raise HTTPException(413, f"The request is larger than the limit of {MAX_BODY_BYTES // 2**20} MB.")
+    try:
+        return json.loads(raw)
+    except (ValueError, RecursionError) as error:
+        raise UsageError("The request body is not valid JSON, or is nested too deeply.") from error
+
+
+async def _while_connected(http: HttpRequest, work: Coroutine[Any, Any, T]) -> T:
+    """Do `work`, but cancel it if the client hangs up. After the body, a hang-up is all that can be received."""
+    task, hang_up = asyncio.create_task(work), asyncio.ensure_future(http.receive())
+    try:
+        await asyncio.wait((task, hang_up), return_when=asyncio.FIRST_COMPLETED)
+        if not task.done():
+            raise ClientDisconnect
+        return task.result()
+    finally:
+        task.cancel()
+        hang_up.cancel()
+
+
+async def _stream(model: Model, request: Request) -> AsyncGenerator[Delta | Reply, None]:
+    if isinstance(model, StreamingModel):
+        async with aclosing(model.stream(request)) as pieces:
+            async for piece in pieces:
+                yield piece
+    else:
+        reply = await model.complete(request)
+        yield Delta(reply.text, reply.logprobs)
+        yield reply
+
+
+async def _events(
+    completion: Completion, piece: Delta | Reply, pieces: AsyncGenerator[Delta | Reply, None]
+) -> AsyncGenerator[bytes, None]:
+    async with aclosing(pieces):
+        yield completion.start()
+        try:
+            while isinstance(piece, Delta):
+                yield completion.piece(piece)
+                piece = await anext(pieces)
+            yield completion.end(piece)
+        except Exception as error:
+            yield server_event(_explain(error)[1])
+
+
+def _explain(error: Exception) -> tuple[int, dict[str, Any]]:
+    if isinstance(error, HTTPException):
+        hint = ". The gateway serves /v1/models and /v1/chat/completions." if error.status_code == 404 else ""
+        return error.status_code, error_body(error.detail + hint, error.status_code)
+    status = next((status for kind, status in _STATUS.items() if isinstance(error, kind)), 500)
+    return status, error_body(describe_error(error), status, _CODES.get(type(error)))
+
+
+def _json(data: dict[str, Any], status: int = 200) -> Response:
+    """Starlette's own JSON response fails on a lone surrogate."""
+    return Response(json.dumps(data), status, media_type="application/json")

@@ -1,0 +1,139 @@
+"""Writes text and picks among candidates with a converted model. It knows nothing of tools."""
+
+import threading
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+
+from masguard.models.base import Delta, Message, PromptTooLongError, Reply, Request, TokenStep, Usage
+from masguard.models.embedded.chat import ChatFormat
+from masguard.models.embedded.prefixes import shared_length
+from masguard.models.embedded.scheduler import CACHED_TOKENS, Job, Scheduler, Scores
+
+DEFAULT_MAX_TOKENS = 256
+
+
+@dataclass(frozen=True)
+class Caller:
+    """Who waits for a reply: it gets the pieces, and can hang up."""
+
+    on_delta: Callable[[Delta], None] = lambda _: None
+    cancelled: threading.Event = field(default_factory=threading.Event)
+
+
+class Engine:
+    """Both methods block, and may be called from many threads at once."""
+
+    def __init__(self, folder: Path, cached_tokens: int = CACHED_TOKENS) -> None:
+        self._chat = ChatFormat(folder)
+        self._scheduler = Scheduler(folder, self._chat, cached_tokens)
+
+    def write(
+        self,
+        request: Request,
+        prefix: str = "",
+        caller: Caller | None = None,
+        until: Callable[[str], bool] = lambda _: False,
+    ) -> Reply:
+        """What the model writes after `prefix`, up to the point where `until` holds for the text."""
+        caller = caller or Caller()
+        prompt = self._prompt(request.messages, prefix)
+        draft = _Draft(self._chat, request, caller, until)
+        self._scheduler.run(
+            Job(
+                prompt,
+                min(request.max_tokens or DEFAULT_MAX_TOKENS, self._chat.context - len(prompt)),
+                draft.add,
+                caller.cancelled,
+                temperature=request.temperature or 0.0,
+                top_p=1.0 if request.top_p is None else request.top_p,
+                logits=request.top_logprobs is not None,
+            )
+        )
+        return draft.finish(len(prompt))
+
+    def choose(
+        self, messages: list[Message], prefix: str, candidates: Sequence[str], caller: Caller | None = None
+    ) -> int:
+        """The index of the candidate that the model prefers after `prefix`, asked wherever the candidates part."""
+        cancelled = (caller or Caller()).cancelled
+        left = {index: self._prompt(messages, prefix + text) for index, text in enumerate(candidates)}
+        while len(left) > 1 and not cancelled.is_set():
+            first = next(iter(left.values()))
+            fork = min(shared_length(first, other) for other in left.values())
+            if all(len(ids) == fork for ids in left.values()):
+                break
+            following = {index: ids[fork] if len(ids) > fork else self._chat.end_ids[0] for index, ids in left.items()}
+            best = self._likeliest(first[:fork], list(following.values()), cancelled)
+            left = {index: ids for index, ids in left.items() if following[index] == best}
+        return next(iter(left))
+
+    def _likeliest(self, prompt: list[int], tokens: list[int], cancelled: threading.Event) -> int:
+        def rank(_: int, logits: Scores | None) -> bool:
+            assert logits is not None
+            tokens.sort(key=lambda token: -logits[token])
+            return True
+
+        self._scheduler.run(Job(prompt, 1, rank, cancelled, logits=True))
+        return tokens[0]
+
+    def _prompt(self, messages: list[Message], prefix: str) -> list[int]:
+        prompt = self._chat.encode(messages, prefix)
+        if len(prompt) >= self._chat.context:
+            raise PromptTooLongError(
+                f"The prompt has {len(prompt):,} tokens, but the model's maximum context length is "
+                f"{self._chat.context:,}. Shorten it, or use a larger model."
+            )
+        return prompt
+
+
+class _Draft:
+    """A reply while it is written."""
+
+    def __init__(self, chat: ChatFormat, request: Request, caller: Caller, until: Callable[[str], bool]) -> None:
+        self._chat, self._request, self._caller, self._until = chat, request, caller, until
+        self._ids: list[int] = []
+        self._steps: list[TokenStep] | None = None if request.top_logprobs is None else []
+        self._text = ""
+        self._sent = self._sent_steps = 0
+        self._stopped = False
+
+    def add(self, token: int, logits: Scores | None) -> bool:
+        self._ids.append(token)
+        if token in self._chat.end_ids:
+            self._stopped = True
+            return True
+        if logits is not None and self._steps is not None:
+            self._steps.append(self._step(token, logits))
+        text, stops = self._chat.decode(self._ids), self._request.stop
+        cut = min((text.index(stop) for stop in stops if stop in text), default=None)
+        self._text = text[:cut]
+        self._stopped = cut is not None or self._until(text)
+        if not self._stopped:
+            # The end may yet turn out to be half a character, or the start of a stop text.
+            held = max((n for stop in stops for n in range(len(stop)) if text.endswith(stop[:n])), default=0)
+            self._send(min(len(text.rstrip("\ufffd")), len(text) - held))
+        return self._stopped
+
+    def finish(self, prompt_tokens: int) -> Reply:
+        self._send(len(self._text))
+        usage = Usage(prompt_tokens, len(self._ids))
+        return Reply(self._text, finish_reason="stop" if self._stopped else "length", usage=usage, logprobs=self._steps)
+
+    def _send(self, end: int) -> None:
+        text = self._text[self._sent : end]
+        steps = None if self._steps is None else self._steps[self._sent_steps :]
+        if text or steps:
+            self._sent += len(text)
+            self._sent_steps += len(steps or ())
+            self._caller.on_delta(Delta(text, steps))
+
+    def _step(self, token: int, logits: Scores) -> TokenStep:
+        logprobs = logits - logits.max()
+        logprobs -= np.log(np.exp(logprobs).sum())
+        count = min(self._request.top_logprobs or 0, len(logprobs) - 1)
+        best = sorted(np.argpartition(-logprobs, count)[:count], key=lambda index: -logprobs[index])
+        top = tuple((self._chat.decode([int(index)], controls=True), float(logprobs[index])) for index in best)
+        return TokenStep(self._chat.decode([token], controls=True), float(logprobs[token]), top)

@@ -1,0 +1,162 @@
+"""Runs many threads' generations on one CTranslate2 model."""
+
+import atexit
+import os
+import threading
+import weakref
+from collections.abc import Callable
+from concurrent.futures import Future
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from masguard.core.errors import ModelError, UsageError, describe_error, require
+from masguard.models.embedded.chat import ChatFormat
+from masguard.models.embedded.prefixes import Prefixes
+
+CACHED_TOKENS = 12_000  # About 1 GB for the default model.
+_MAX_BATCH = 8
+# In a batch, what one prompt has beyond the shortest is read a token a step, which is ten times slower.
+_MAX_SPREAD = 8
+
+Scores = NDArray[np.float32]
+
+
+@dataclass(eq=False)
+class Job:
+    prompt: list[int]
+    max_tokens: int
+    on_token: Callable[[int, Scores | None], bool]
+    """Gets each token, with the step's logits if asked for. True stops the job."""
+    cancelled: threading.Event
+    temperature: float = 0.0
+    top_p: float = 1.0
+    logits: bool = False
+    done: Future[None] = field(default_factory=Future)
+
+
+class Scheduler:
+    """Two workers with half of the cores each get more done than one with all, and suffer less on a busy machine."""
+
+    def __init__(self, folder: Path, chat: ChatFormat, cached_tokens: int = CACHED_TOKENS) -> None:
+        self._folder, self._chat = folder, chat
+        self._cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+        self._max_workers = min(2, self._cores)
+        self._generator = self._load()
+        self._prefixes = Prefixes(cached_tokens)
+        self._waiting: list[Job] = []
+        self._workers = 0
+        self._closing = False
+        self._changed = threading.Condition()
+        _schedulers.add(self)
+
+    def run(self, job: Job) -> None:
+        """Block until `job` is done."""
+        with self._changed:
+            self._waiting.append(job)
+            self._prefixes.see(job.prompt)
+            if self._workers < self._max_workers:
+                self._workers += 1
+                threading.Thread(target=self._work, daemon=True, name="masguard-model").start()
+        job.done.result()
+
+    def close(self) -> None:
+        with self._changed:
+            self._closing = True
+            self._changed.wait_for(lambda: not self._workers)
+
+    def _load(self) -> Any:
+        generator = require("ctranslate2", "local").Generator
+        threads = min(8, self._cores // self._max_workers)
+        try:
+            return generator(str(self._folder), "cpu", inter_threads=self._max_workers, intra_threads=threads)
+        except (RuntimeError, ValueError) as error:
+            raise UsageError(f"Cannot load the model in {self._folder}: {error}. Delete it and try again.") from error
+
+    def _work(self) -> None:
+        while batch := self._next_batch():
+            try:
+                self._generate(batch)
+            except Exception as error:
+                for job in batch:
+                    if not job.done.done():
+                        job.done.set_exception(ModelError(f"The embedded model failed: {describe_error(error)}"))
+
+    def _next_batch(self) -> list[Job]:
+        with self._changed:
+            for job in [job for job in self._waiting if self._stopped(job)]:
+                self._waiting.remove(job)
+                job.done.set_result(None)
+            if not self._waiting:
+                self._workers -= 1
+                self._changed.notify_all()
+                return []
+            first = self._waiting[0]
+            batch = [job for job in self._waiting if job is first or self._alike(first, job)][:_MAX_BATCH]
+            self._waiting = [job for job in self._waiting if job not in batch]
+            return batch
+
+    def _alike(self, first: Job, other: Job) -> bool:
+        if first.logits or other.logits or abs(len(first.prompt) - len(other.prompt)) > _MAX_SPREAD:
+            return False
+        cached = self._prefixes.longest(first.prompt)
+        return (
+            (first.temperature, first.top_p) == (other.temperature, other.top_p)
+            and self._prefixes.longest(other.prompt) == cached > 0
+            and first.prompt[:cached] == other.prompt[:cached]
+        )
+
+    def _generate(self, batch: list[Job]) -> None:
+        first = batch[0]
+        with self._changed:
+            if self._prefixes.full:
+                self._generator = self._load()
+                self._prefixes.clear()
+            generator, cached = self._generator, self._prefixes.longest(first.prompt)
+            chosen = self._prefixes.choose(first.prompt)
+            if all(job.prompt[:-2][:chosen] == first.prompt[:chosen] for job in batch):
+                cached = chosen
+        written = [0] * len(batch)
+
+        def on_step(step: Any) -> bool:
+            job = batch[step.batch_id]
+            if not job.done.done():
+                written[step.batch_id] += 1
+                logits = np.array(step.logits, dtype=np.float32).ravel() if job.logits else None
+                ended = job.on_token(step.token_id, logits) or written[step.batch_id] >= job.max_tokens
+                if ended or self._stopped(job):
+                    job.done.set_result(None)
+            return job.done.done()
+
+        greedy = first.temperature == 0 or first.top_p == 0
+        generator.generate_batch(
+            [self._chat.tokens(job.prompt[cached:]) for job in batch],
+            static_prompt=self._chat.tokens(first.prompt[:cached]) or None,
+            include_prompt_in_result=False,
+            max_length=max(job.max_tokens for job in batch) + 2 * _MAX_SPREAD,
+            end_token=self._chat.end_ids,
+            sampling_topk=1 if greedy else 0,
+            sampling_topp=1 if greedy else first.top_p,
+            sampling_temperature=1 if greedy else first.temperature,
+            return_logits_vocab=first.logits,
+            callback=on_step,
+        )
+        for job in batch:
+            if not job.done.done():
+                job.done.set_result(None)
+
+    def _stopped(self, job: Job) -> bool:
+        return self._closing or job.cancelled.is_set()
+
+
+_schedulers: weakref.WeakSet[Scheduler] = weakref.WeakSet()
+
+
+@atexit.register
+def _stop_generating() -> None:
+    """A native thread that calls back into a Python that is shutting down aborts the process."""
+    for scheduler in list(_schedulers):
+        scheduler.close()

@@ -1,0 +1,151 @@
+"""Tool calls from a model that was not trained for them: a wrapper around the engine.
+
+The model first writes freely, which costs one pass. Only if it begins a call that does not fit the tools is it led
+through the call, choosing among real names and writing each value after a forced prefix.
+"""
+
+import json
+import re
+from dataclasses import replace
+from typing import Any
+
+from masguard.core.errors import UsageError
+from masguard.models.base import Delta, Message, Reply, Request, ToolCall, Usage
+from masguard.models.embedded.engine import Caller, Engine
+from masguard.models.embedded.tool_prompt import Tool, calls_in, plain_turns, wants_json, write_call
+from masguard.models.parsing import read_python_call
+
+_CALL = re.compile(r"\s*([A-Za-z_][\w.-]*)\(")
+_MAYBE_CALL = re.compile(r"\s*[\w.-]*(\(.*)?", re.DOTALL)
+_TYPES: dict[str, tuple[type, ...]] = {
+    "string": (str,),
+    "integer": (int,),
+    "number": (int, float),
+    "boolean": (bool,),
+    "array": (list,),
+    "object": (dict,),
+}
+
+
+def answer(engine: Engine, request: Request, caller: Caller) -> Reply:
+    """The model's turn: words, or one call to a tool of the request."""
+    tools = [Tool.of(tool) for tool in request.tools] if request.tool_choice != "none" else []
+    turn = _Turn(engine, replace(request, messages=plain_turns(request, tools)), caller)
+    if isinstance(request.tool_choice, dict):
+        named = request.tool_choice["function"]["name"]
+        tools = [tool for tool in tools if tool.name == named]
+        if not tools:
+            raise UsageError(f"tool_choice names '{named}', which is not among the tools.")
+    if not tools:
+        return turn.words("{" if wants_json(request) else "")
+    if request.tool_choice not in (None, "auto"):
+        return turn.led_call(tools, None)
+    return turn.free(tools, _just_called(request.messages))
+
+
+def _just_called(messages: list[Message]) -> list[ToolCall]:
+    """The calls whose results end the conversation."""
+    return next((calls_in(message) for message in reversed(messages) if message["role"] != "tool"), [])
+
+
+class _Turn:
+    def __init__(self, engine: Engine, request: Request, caller: Caller) -> None:
+        self._engine, self._request, self._caller = engine, request, caller
+        self._quiet = Caller(cancelled=caller.cancelled)
+        self._usage = Usage()
+
+    def words(self, prefix: str) -> Reply:
+        if prefix:
+            self._caller.on_delta(Delta(prefix))
+        reply = self._count(self._engine.write(self._request, prefix, self._caller))
+        return replace(reply, text=prefix + reply.text)
+
+    def free(self, tools: list[Tool], answered: list[ToolCall]) -> Reply:
+        held: list[Delta] = []
+        written = ""
+
+        def release() -> None:
+            while held:
+                self._caller.on_delta(held.pop(0))
+
+        def hold_calls(delta: Delta) -> None:
+            nonlocal written
+            written += delta.text
+            held.append(delta)
+            if not _MAYBE_CALL.fullmatch(written):
+                release()
+
+        listener = Caller(hold_calls, self._caller.cancelled)
+        draft = self._count(self._engine.write(self._request, "", listener, lambda text: bool(read_python_call(text))))
+        begun, call = _CALL.match(draft.text), read_python_call(draft.text)
+        if not begun or (not call and draft.finish_reason == "length"):
+            release()
+            return draft
+        tool = next((tool for tool in tools if tool.name == begun[1]), None)
+        if call and tool and _fits(call, tool):
+            reply = replace(draft, text="", tool_calls=[call], finish_reason="tool_calls")
+        else:
+            reply = self.led_call([tool] if tool else tools, call)
+        # A small model that repeats the call that was just answered would do so for ever.
+        return self.words("The") if reply.tool_calls and reply.tool_calls[0] in answered else reply
+
+    def led_call(self, tools: list[Tool], draft: ToolCall | None) -> Reply:
+        tool = tools[self._choose("", [f"{tool.name}(" for tool in tools])]
+        drafted = draft.arguments if draft and draft.name == tool.name else {}
+        arguments: dict[str, Any] = {}
+        for name, schema in tool.parameters.items():
+            if name in drafted and _valid(drafted[name], schema):
+                arguments[name] = drafted[name]
+            elif name in drafted or name in tool.required:
+                prefix = write_call(tool.name, {**arguments, name: 0}).removesuffix("0)")
+                value = self._value(prefix, schema)
+                if value is None:  # No value is made up for the model: the unfinished call stays text.
+                    return Reply(prefix, finish_reason="length", usage=self._usage)
+                arguments[name] = value
+        return Reply(tool_calls=[ToolCall(tool.name, arguments)], finish_reason="tool_calls", usage=self._usage)
+
+    def _value(self, prefix: str, schema: dict[str, Any]) -> Any:
+        options = schema.get("enum") or ([True, False] if schema["type"] == "boolean" else None)
+        if options:
+            return options[self._choose(prefix, [json.dumps(option, ensure_ascii=False) for option in options])]
+        opening = {"string": '"', "array": "[", "object": "{"}.get(schema["type"], "")
+        if not opening:
+            digits = list("0123456789-")
+            opening = digits[self._choose(prefix, digits)]
+
+        def finished(text: str) -> bool:
+            value, rest = _leading_value(opening + text)
+            return value is not None and (not isinstance(value, int | float) or rest not in ("", "."))
+
+        request = replace(self._request, stop=[], top_logprobs=None)
+        reply = self._count(self._engine.write(request, prefix + opening, self._quiet, finished))
+        value, _ = _leading_value(opening + reply.text)
+        return value if reply.finish_reason == "stop" and _valid(value, schema) else None
+
+    def _choose(self, prefix: str, candidates: list[str]) -> int:
+        return self._engine.choose(self._request.messages, prefix, candidates, self._quiet)
+
+    def _count(self, reply: Reply) -> Reply:
+        self._usage = Usage(
+            self._usage.prompt_tokens or reply.usage.prompt_tokens,
+            self._usage.completion_tokens + reply.usage.completion_tokens,
+        )
+        return replace(reply, usage=self._usage)
+
+
+def _leading_value(text: str) -> tuple[Any, str]:
+    try:
+        value, end = json.JSONDecoder(strict=False).raw_decode(text)
+    except ValueError:
+        return None, text
+    return value, text[end:]
+
+
+def _valid(value: Any, schema: dict[str, Any]) -> bool:
+    return value in schema["enum"] if schema.get("enum") else type(value) in _TYPES[schema["type"]]
+
+
+def _fits(call: ToolCall, tool: Tool) -> bool:
+    return set(tool.required) <= set(call.arguments) and all(
+        name in tool.parameters and _valid(value, tool.parameters[name]) for name, value in call.arguments.items()
+    )
