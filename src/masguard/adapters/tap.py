@@ -4,7 +4,7 @@ import threading
 from collections.abc import Awaitable, Callable, Collection
 from typing import Any
 
-from masguard.core import USER, AgentInfo, Answer, Channel, Event, Hazard, Kind, Passage, ToolSpec
+from masguard.core import USER, AgentInfo, Answer, Channel, Event, Hazard, Kind, Origin, Passage, ToolSpec
 from masguard.core.errors import UnsafeScanError
 from masguard.core.events import RESULT_OF
 
@@ -103,7 +103,7 @@ def refuse_hazards(hazards: Collection[Hazard], allowed: Collection[str]) -> Non
 
 def _result(passage: Passage, answer: Answer) -> Event:
     request = passage.event
-    return Event(
+    result = Event(
         kind=RESULT_OF[request.kind],
         source=USER if request.kind is Kind.HUMAN_REQUEST else request.tool or request.target or "",
         target=request.source,
@@ -114,6 +114,9 @@ def _result(passage: Passage, answer: Answer) -> Event:
         parent=request.id,
         data={"answered_by": request.steps[-1].by} if passage.answer else {},
     )
+    # What a sub-agent or a store returns through a tool is still an agent's or a store's text.
+    origin = None if passage.answer else request.data.get("result_origin")
+    return result.but(origin=Origin(origin)) if origin else result
 
 
 def _final(answer: Answer, result: Event) -> Answer:
