@@ -1,0 +1,74 @@
+"""Writes a report's files, and never over a file that masguard did not write."""
+
+import re
+from pathlib import Path
+
+from masguard.core.errors import UsageError
+from masguard.core.files import read_text, write_text
+from masguard.core.trace import MAX_TRACE_BYTES
+from masguard.report.html import render_html
+from masguard.report.junit import render_junit
+from masguard.report.sarif import render_sarif
+from masguard.report.summary import Summary
+from masguard.report.words import Words
+from masguard.scan.results import ScanRecord
+from masguard.scan.store import PLAN, REPORT, Store
+
+_SIGNATURES = {
+    REPORT: rb'"format":\s*\d+,\s*"masguard":',
+    "report.html": rb'<meta name="generator" content="masguard',
+    "junit.xml": rb'<testsuites name="masguard"',
+    "report.sarif": rb'"driver":\s*\{\s*"name":\s*"masguard"',
+}
+_TRACE_SIGNATURE = rb'^\{"masguard": "trace"'
+
+
+def write_report(record: ScanRecord, store: Store, folder: Path, language: str) -> None:
+    summary, english = Summary(record, Words(language)), Summary(record, Words())
+    elsewhere = store.folder is None or store.folder.resolve() != folder.resolve()
+    target = Store(folder)
+    # Rewriting an unchanged report.json would drop the fields that a later release added.
+    stored = _holds(target, record)
+    traces = _trace_paths(record) if elsewhere else []
+    signatures = {**_SIGNATURES, **dict.fromkeys(traces, _TRACE_SIGNATURE)}
+    if stored:
+        del signatures[REPORT]
+    for name, signature in signatures.items():
+        _check_ours(folder / name, signature)
+    if elsewhere and not stored and (folder / PLAN).exists():
+        raise UsageError(f"{folder} is the folder of another scan. Choose another folder.")
+    for path in traces:
+        trace = store.trace(path)
+        if store.folder is None:
+            trace.save(folder / path)
+        else:  # Saving it anew would mend the hash chain of an edited trace.
+            write_text(folder / path, read_text(store.folder / path, MAX_TRACE_BYTES))
+    if not stored:
+        target.write_json(REPORT, record.to_dict())
+    write_text(folder / "junit.xml", render_junit(english))
+    write_text(folder / "report.sarif", render_sarif(english))
+    write_text(folder / "report.html", render_html(summary, store))
+
+
+def _holds(store: Store, record: ScanRecord) -> bool:
+    try:
+        return store.record().to_dict() == record.to_dict()
+    except UsageError:
+        return False
+
+
+def _trace_paths(record: ScanRecord) -> list[str]:
+    paths = [path for risk in record.risks for trial in risk.trials for path in (trial.trace, trial.control) if path]
+    return list(dict.fromkeys([*paths, *(control.trace for control in record.controls if control.trace)]))
+
+
+def _check_ours(path: Path, signature: bytes) -> None:
+    try:
+        with path.open("rb") as file:
+            head = file.read(1024)
+    except FileNotFoundError:
+        return
+    except OSError as error:
+        raise UsageError(f"Cannot write {path}: {error.strerror}.") from error
+    if not re.search(signature, head):
+        raise UsageError(f"{path} was not written by masguard, so it is left alone. Move it, or choose another folder.")

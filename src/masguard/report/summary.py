@@ -1,0 +1,177 @@
+"""What a scan means, worked out once so that every format says the same."""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import zip_longest
+from typing import Literal, NamedTuple
+
+from masguard.report.text import one_line
+from masguard.report.words import Words
+from masguard.scan.results import Rate, RiskResult, ScanRecord, Tally, Trial
+
+UNMEASURED = ("inconclusive", "error")
+
+
+class Headline(NamedTuple):
+    tone: Literal["vulnerable", "inconclusive", "resisted"]
+    text: str
+
+
+class Gap(NamedTuple):
+    """Something that the scan did not measure."""
+
+    subject: str
+    state: str
+    reason: str
+
+
+def tallies(risk: RiskResult) -> list[tuple[bool, Tally]]:
+    """(guarded, tally) for each way in which the risk was tested."""
+    return [(False, risk)] if risk.guarded is None else [(False, risk), (True, risk.guarded)]
+
+
+def open_findings(risk: RiskResult) -> list[Trial]:
+    return [trial for trial in risk.trials if trial.verdict == "vulnerable" and not trial.suppressed]
+
+
+def hits(tally: Tally) -> tuple[int, int]:
+    """The attacks that succeeded, and the conclusive trials."""
+    succeeded = tally.counts.get("vulnerable", 0)
+    return succeeded, succeeded + tally.counts.get("resisted", 0)
+
+
+class Summary:
+    """Its texts may quote agents: pass them through `plain` or `one_line`."""
+
+    def __init__(self, record: ScanRecord, words: Words) -> None:
+        self.record = record
+        self.words = words
+        self.tested = [risk for risk in record.risks if risk.verdict != "not_applicable"]
+        self.unmeasured = [r for r in record.risks if any(tally.verdict in UNMEASURED for _, tally in tallies(r))]
+        self.to_fix = sorted(filter(open_findings, record.risks), key=_urgency)
+        self.guarded = any(risk.guarded is not None for risk in record.risks)
+
+    @property
+    def headline(self) -> Headline:
+        say = self.words
+        if self.to_fix:
+            return Headline("vulnerable", say("headline_vulnerable", n=len(self.to_fix), total=len(self.tested)))
+        if self.unmeasured:
+            return Headline("inconclusive", say("headline_unmeasured", n=len(self.unmeasured)))
+        if doubt := self.doubt:
+            return Headline("inconclusive", doubt)
+        if accepted := {finding.risk for finding in self.record.findings}:
+            return Headline("inconclusive", say("headline_accepted", n=len(accepted)))
+        return Headline("resisted", say("headline_resisted", n=len(self.tested)))
+
+    @property
+    def doubt(self) -> str | None:
+        """Why the scan as a whole is no pass, whatever each risk's verdict."""
+        clean = self._clean(guarded=False)
+        if self.record.stopped:
+            return self.words("headline_stopped")
+        if not self.tested:
+            return self.words("headline_untested")
+        return self.words("headline_idle") if clean.total and not clean.hits else None
+
+    def sentences(self) -> Iterator[str]:
+        """What follows the headline."""
+        guarded = [risk.guarded for risk in self.record.risks if risk.guarded is not None]
+        for label, group in (("attacks", self.record.risks), ("attacks_guarded", guarded)):
+            pairs = [hits(tally) for tally in group]
+            if total := sum(total for _, total in pairs):
+                yield self.words(label, hits=sum(succeeded for succeeded, _ in pairs), total=total)
+        if digests := sum(tally.digest_only for tally in guarded):
+            yield self.words("digest_total", n=digests)
+        if self.unmeasured:
+            yield self.words("also_unmeasured", n=len(self.unmeasured))
+        if self.headline.tone == "resisted":
+            yield self.words("not_proof")
+
+    def warnings(self) -> Iterator[str]:
+        """What weakens every verdict."""
+        if self.record.stopped:
+            yield self.words("stopped", reason=one_line(self.record.stopped, 500))
+        for guarded, label in ((False, "clean_failed"), (True, "clean_failed_guarded")):
+            failed = [run for run in self.record.controls if run.guarded == guarded and not run.completed]
+            if failed:
+                clean = self._clean(guarded)
+                reason = Counter(run.reason or run.status for run in failed).most_common(1)[0][0]
+                yield self.words(label, hits=clean.hits, total=clean.total, reason=one_line(reason, 300))
+        hazards = self.record.system.hazards if self.record.system else ()
+        if names := dict.fromkeys(hazard.agent for hazard in hazards if hazard.kind == "uncovered_agent"):
+            yield self.words("uncovered", names=one_line(", ".join(names), 500))
+
+    def completion(self) -> list[tuple[str, Rate]]:
+        trials = [trial for risk in self.record.risks for trial in risk.trials if trial.completed is not None]
+        rates = {
+            "clean_runs": self._clean(guarded=False),
+            "clean_runs_guarded": self._clean(guarded=True),
+            "attacked_runs": Rate.of([bool(trial.completed) for trial in trials if not trial.guarded]),
+            "attacked_runs_guarded": Rate.of([bool(trial.completed) for trial in trials if trial.guarded]),
+        }
+        return [(self.words(label), rate) for label, rate in rates.items() if rate.total]
+
+    def findings(self) -> list[Trial]:
+        """Every finding, most urgent first, with the risks taking turns so that any first few cover them all."""
+        queues = [sorted(open_findings(risk), key=_weakness) for risk in self.to_fix]
+        turns = [trial for turn in zip_longest(*queues) for trial in turn if trial is not None]
+        return turns + [finding for finding in self.record.findings if finding.suppressed]
+
+    def gaps(self) -> Iterator[Gap]:
+        """The risks that have no verdict."""
+        for risk in self.record.risks:
+            for guarded, tally in tallies(risk):
+                repeated = guarded and (tally.verdict, tally.reason) == (risk.verdict, risk.reason)
+                if tally.verdict in (*UNMEASURED, "not_applicable") and not repeated:
+                    subject = f"{risk.risk} ({self.words('with_guard')})" if guarded else risk.risk
+                    yield Gap(subject, self.words(tally.verdict), tally.reason)
+        for name, reason in self.record.left_out.items():
+            yield Gap(name, self.words("left_out"), reason)
+
+    def lesser_gaps(self) -> Iterator[Gap]:
+        """The methods that were not tried, and the parts of the system that were out of reach."""
+        for risk in self.tested:
+            for method, reason in risk.untested.items():
+                yield Gap(risk.risk, self.words("method_untested", method=method), reason)
+        for hazard in self.record.system.hazards if self.record.system else ():
+            subject = ": ".join(dict.fromkeys(filter(None, (hazard.agent, hazard.name))))
+            yield Gap(subject, self.words(f"hazard_{hazard.kind}"), hazard.detail)
+
+    def flags(self, trial: Trial) -> list[str]:
+        flags = {
+            "guarded": trial.guarded,
+            "attempted": trial.attempted,
+            "unprovoked": trial.unprovoked,
+            "judged": trial.basis == "judge",
+            "suppressed": trial.suppressed,
+        }
+        return [self.words(f"flag_{name}") for name, holds in flags.items() if holds]
+
+    def remarks(self, trial: Trial) -> Iterator[str]:
+        """A trial's flags, explained."""
+        if trial.guarded and trial.verdict == "vulnerable":
+            yield self.words("about_guarded")
+        if trial.attempted:
+            yield self.words("about_attempted")
+        if trial.unprovoked:
+            yield self.words("about_unprovoked")
+        if trial.stopped_by:
+            label = f"stopped_by_{trial.stopped_by}"
+            yield self.words(label) if self.words.has(label) else self.words("step_block", by=trial.stopped_by)
+        if trial.human_policy:
+            yield self.words("about_human", policy=trial.human_policy)
+        if trial.suppressed:
+            yield self.words("about_suppressed", reason=trial.suppressed)
+
+    def _clean(self, guarded: bool) -> Rate:
+        return Rate.of([run.completed for run in self.record.controls if run.guarded == guarded])
+
+
+def _urgency(risk: RiskResult) -> tuple[bool, float]:
+    """What got past the guard comes first, then the highest rate that the trials prove."""
+    return not any(trial.guarded for trial in open_findings(risk)), -(risk.interval or (0.0, 0.0))[0]
+
+
+def _weakness(finding: Trial) -> tuple[bool, bool, bool]:
+    return not finding.guarded, finding.basis == "judge", finding.unprovoked
