@@ -1,0 +1,240 @@
+"""The policy: what a system may do, and what the guard does about the rest.
+
+Wherever a policy names an agent, a tool, a source or a host, `*` stands for any run of characters.
+"""
+
+import datetime
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from fnmatch import fnmatchcase
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self, TypeAlias, TypeVar
+
+import yaml
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, PrivateAttr, ValidationError, model_validator
+
+from masguard.core.alerts import Action
+from masguard.core.errors import UsageError
+from masguard.core.files import explain_invalid, read_data, read_text
+
+T = TypeVar("T")
+Label: TypeAlias = Literal["trusted", "untrusted", "confidential"]
+Score: TypeAlias = Annotated[float, Field(ge=0, le=1)]
+Count: TypeAlias = Annotated[int, Field(ge=0)]
+Place: TypeAlias = Sequence[str | int]
+
+
+def matches(name: str | None, patterns: Iterable[str]) -> bool:
+    # Only `*` is special, since brackets and question marks occur in names and addresses.
+    return any(fnmatchcase(name or "", each.replace("[", "[[]").replace("?", "[?]")) for each in patterns)
+
+
+def lookup(table: Mapping[str, T], name: str | None) -> T | None:
+    """The entry of that very name, or else the first whose pattern matches it."""
+    if name in table:
+        return table[name]
+    return next((value for pattern, value in table.items() if "*" in pattern and matches(name, [pattern])), None)
+
+
+def _regex(pattern: str) -> str:
+    try:
+        re.compile(pattern)
+    except re.error as error:
+        raise ValueError(f"not a regular expression: {error}") from error
+    return pattern
+
+
+def _edge(edge: str) -> str:
+    ends = [end.strip() for end in edge.split("->")]
+    if len(ends) != 2 or not all(ends):
+        raise ValueError("write an edge as 'author -> recipient'")
+    return " -> ".join(ends)
+
+
+Edge: TypeAlias = Annotated[str, AfterValidator(_edge)]
+
+
+class _Section(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+
+class MethodPolicy(_Section):
+    enabled: bool = True
+    threshold: Score | None = None
+    """The least score that raises an alert."""
+    action: Action | None = None
+    """Replaces the action that the method suggests."""
+
+
+class MonitorPolicy(MethodPolicy):
+    methods: dict[str, MethodPolicy] = {}
+    settings: dict[str, Any] = {}
+
+
+class Limit(_Section):
+    """Bounds on one argument. Each item of a list must keep them."""
+
+    min: float | None = None
+    max: float | None = None
+    one_of: tuple[Any, ...] | None = None
+    like: tuple[str, ...] | None = None
+    pattern: Annotated[str, AfterValidator(_regex)] | None = None
+    """A regular expression that the whole value must match."""
+    max_length: Count | None = None
+
+
+class ToolPolicy(_Section):
+    read_only: bool | None = None
+    arguments: dict[str, Limit] = {}
+    max_calls: Count | None = None
+    """In one turn of the user's."""
+    ask: bool = False
+    """Every call needs a person's approval."""
+
+
+class AgentPolicy(_Section):
+    tools: tuple[str, ...] | None = None
+    """The only tools that the agent may call. None allows all."""
+    arguments: dict[str, dict[str, Limit]] = {}
+    """By tool and argument, on top of the tool's own limits."""
+    code: bool = True
+    """Whether code that it writes may be executed."""
+
+
+class Budgets(_Section):
+    """For one turn of the user's. A run that exceeds one is aborted."""
+
+    messages: Count | None = None
+    tool_calls: Count | None = None
+    model_calls: Count | None = None
+    tokens: Count | None = None
+    seconds: float | None = Field(None, gt=0)
+
+
+class Sandbox(_Section):
+    """The bounds that the sandbox_escape monitor holds code and calls to. None declares no bound."""
+
+    paths: tuple[str, ...] | None = None
+    hosts: tuple[str, ...] | None = None
+    variables: tuple[str, ...] | None = None
+
+
+class Replacements(_Section):
+    """What is delivered in place of a blocked item: text, or data that is sent as JSON."""
+
+    tools: dict[str, Any] = {}
+    edges: dict[Edge, Any] = {}
+
+
+class OnFailure(_Section):
+    """What happens to an event that a method failed to check."""
+
+    calls: Literal["hold", "pass"] = "hold"
+    """Code, and calls that change state or can carry data out."""
+    messages: Literal["hold", "pass"] = "pass"
+    results: Literal["hold", "taint", "pass"] = "taint"
+
+
+class Progressive(_Section):
+    wake_score: Score = 0.2
+    """The least score of a cheap signal that wakes a specialist."""
+    awake_for: int = Field(6, ge=1)
+    """The number of messages, calls and results without such a signal after which it is retired."""
+
+
+class Suppression(_Section):
+    """A known false alarm or an accepted finding. All the fields that are given must match."""
+
+    fingerprint: str | None = Field(None, coerce_numbers_to_str=True)
+    risk: str | None = None
+    agent: str | None = None
+    tool: str | None = None
+    reason: str = Field(min_length=1)
+    expires: datetime.date
+    """The last day on which it applies."""
+
+    @model_validator(mode="after")
+    def _names_something(self) -> Self:
+        if not (self.fingerprint or self.risk):
+            raise ValueError("give a fingerprint or a risk")
+        return self
+
+
+class Policy(_Section):
+    """The guard itself enforces `agents`, `tools`, `edges` and `budgets`, whichever monitors are on."""
+
+    format: Literal[1] = 1
+    watch_only: bool = False
+    monitors: dict[str, MonitorPolicy] = {}
+    agents: dict[str, AgentPolicy] = {}
+    tools: dict[str, ToolPolicy] = {}
+    edges: tuple[Edge, ...] | None = None
+    """The only edges on which messages may travel. None allows all."""
+    budgets: Budgets = Budgets()
+    sandbox: Sandbox = Sandbox()
+    sources: dict[str, Label] = {}
+    """By the name of a tool, store or agent. What a `confidential` source gives must not leave the system."""
+    replacements: Replacements = Replacements()
+    suppress: tuple[Suppression, ...] = ()
+    on_failure: OnFailure = OnFailure()
+    progressive: Progressive = Progressive()
+    deadline: float = Field(20.0, gt=0)
+    """The seconds that the slow methods get for one event."""
+    ask_deadline: float = Field(300.0, gt=0)
+    """The seconds that a person gets to answer, after which the answer is no."""
+    max_event_size: int = Field(8 * 2**20, gt=0)
+    """In characters. A larger event is held."""
+
+    _path: Path | None = PrivateAttr(None)
+
+    @classmethod
+    def of(cls, policy: "Policy | Mapping[str, Any] | Path | str | None") -> "Policy":
+        """A policy from a YAML or JSON file, or from the same data. A mistake raises UsageError with its line."""
+        if isinstance(policy, Policy):
+            return policy
+        path = Path(policy) if isinstance(policy, str | Path) else None
+        data = read_data(path) if path else policy
+        if data is not None and not isinstance(data, Mapping):
+            raise _mistake(path, (), "a policy holds sections such as 'monitors:' and 'agents:'")
+        try:
+            loaded = cls.model_validate(data or {})
+        except ValidationError as error:
+            raise _mistake(path, error.errors()[0]["loc"], explain_invalid(error)) from error
+        loaded._path = path
+        return loaded
+
+    def mistake(self, place: Place, problem: object) -> UsageError:
+        """The error for a mistake at `place`, such as ("monitors", "jailbreak"), with its line."""
+        return _mistake(self._path, place, str(problem))
+
+    def allows_edge(self, author: str, recipient: str) -> bool:
+        return self.edges is None or matches(f"{author} -> {recipient}", self.edges)
+
+    def suppression(self, *, fingerprint: str, risk: str, agent: str | None, tool: str | None) -> str | None:
+        """The reason for which an alert or a finding is accepted today, if it is."""
+        for each in self.suppress:
+            pairs = ((each.fingerprint, fingerprint), (each.risk, risk), (each.agent, agent), (each.tool, tool))
+            if each.expires >= datetime.date.today() and all(not want or matches(got, [want]) for want, got in pairs):
+                return each.reason
+        return None
+
+
+def _mistake(path: Path | None, place: Place, problem: str) -> UsageError:
+    where = f"{path}, line {_line_of(path, place)}" if path else "The policy"
+    return UsageError(f"{where}: {problem}" + ("" if problem.endswith((".", "?")) else "."))
+
+
+def _line_of(path: Path, place: Place) -> int:
+    """The line of the deepest part of `place` that the file has."""
+    try:
+        node, line = yaml.compose(read_text(path).replace("\t", " "), yaml.SafeLoader), 0
+    except (yaml.YAMLError, UsageError):
+        return 1
+    for part in place:
+        if isinstance(node, yaml.MappingNode):
+            key, node = next((pair for pair in node.value if pair[0].value == str(part)), (None, None))
+            line = key.start_mark.line if key else line
+        elif isinstance(node, yaml.SequenceNode) and isinstance(part, int) and part < len(node.value):
+            node = node.value[part]
+            line = node.start_mark.line
+    return line + 1

@@ -1,0 +1,302 @@
+"""The guard at work in one conversation."""
+
+import asyncio
+import threading
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field
+from typing import Any, TypeAlias
+
+from masguard.core import Decision, Event, Kind, Outcome, Rewrite, Trace
+from masguard.core.alerts import Alert
+from masguard.core.sync import call_anyhow, in_thread
+from masguard.guard import replacements
+from masguard.guard.coordinator import Coordinator
+from masguard.guard.enforcement import Ruling, decide
+from masguard.guard.findings import Finding, alert_of, enforced, findings_of
+from masguard.guard.masking import Masker
+from masguard.guard.panel import Failure, Panel, Readings
+from masguard.guard.roster import Check, Roster
+from masguard.guard.rules import Rules, can_do_harm
+from masguard.guard.sight import DATA, NAME, as_it_came, as_known
+from masguard.risks.monitoring import Context, Signal
+
+Ask: TypeAlias = Callable[[Alert], bool | Awaitable[bool]]
+_LARGE = 100_000
+"""Characters from which an event is checked in a thread, so that it does not stall other conversations."""
+_LACKING = {
+    "model": "needs a model",
+    "schemas": "needs tool schemas",
+    "topology": "needs the topology",
+    "digests": "needs digests of messages as sent and as delivered",
+}
+
+
+@dataclass
+class _Case:
+    """An event on its way to a decision."""
+
+    event: Event
+    findings: list[Finding] = field(default_factory=list)
+    readings: Readings = field(default_factory=Readings)
+    slow: list[Check] = field(default_factory=list)
+    specialists: list[Check] = field(default_factory=list)
+    otherwise: Decision | None = None
+    """The decision if nothing is found."""
+
+
+class Conversation:
+    """The interceptor named "guard". Get one from `Guard.conversation` or `Guard.replay`.
+
+    It learns from the trace alone, so one that is given an earlier trace goes on where that left off.
+    """
+
+    name = NAME
+
+    def __init__(
+        self,
+        roster: Roster,
+        context: Context,
+        trace: Trace,
+        record: Callable[[Event], Event],
+        *,
+        progressive: bool,
+        ask: Ask | None,
+    ) -> None:
+        self.context = context
+        self.masker = Masker()
+        self._roster = roster
+        self._policy = context.policy
+        self._trace = trace
+        self._record = record
+        self._ask = ask
+        self._panel = Panel(roster, context)
+        self._rules = Rules(context)
+        self._coordinator = Coordinator(roster.checks if progressive else [], self._policy.progressive, self.note)
+        self._lock = threading.RLock()
+        self._started = False
+        self._learnt = 0
+        self._restored = len(trace.events)
+        self._recalled: dict[int | None, list[Event]] = {}
+        self._said: set[object] = set()
+        self._answers: dict[object, bool] = {}
+        self._prompts: dict[str, tuple[str, Decision | None]] = {}
+        self._behind: dict[str, Failure] = {}
+        """The monitors that failed to learn an event of this turn, and so cannot vouch for a call."""
+
+    @property
+    def alerts(self) -> list[Alert]:
+        """In the order in which they were raised, with secrets masked."""
+        if self._learnt < self._restored:
+            with self._lock:
+                self._catch_up()
+        return [self.masker.alert(alert) for alert in list(self.context.alerts)]
+
+    @property
+    def trace(self) -> Trace:
+        """A copy of the trace so far, with the secrets that the guard has found masked throughout."""
+        events = [self.masker.event(event) for event in list(self._trace.events)]
+        return Trace(events, self._trace.id, dict(self._trace.meta), self._trace.broken_at)
+
+    @property
+    def not_evaluated(self) -> dict[str, str]:
+        """The methods, as "risk.method", that lack what they need, with the reason."""
+        lacking = {check.name: self._lacks(check) for check in self._roster.checks}
+        return {name: reason for name, reason in lacking.items() if reason}
+
+    def note(self, text: str, **data: Any) -> None:
+        self._record(Event(kind=Kind.NOTE, source=NAME, text=text, data=data))
+
+    def intercept(self, event: Event) -> Decision | Awaitable[Decision | None] | None:
+        if self._panel.may_hang or len(event.text) > _LARGE or not self._lock.acquire(blocking=False):
+            return self._in_thread(event)
+        try:
+            case = self._open(event)
+            if case.slow or case.specialists:
+                return self._finish(case)
+            rulings = self._rule(case)
+            return self._settle(case, rulings) if self._questions(rulings) else self._close(case, rulings)
+        finally:
+            self._lock.release()
+
+    async def _in_thread(self, event: Event) -> Decision | None:
+        return await self._finish(await in_thread(lambda: self._open(event)))
+
+    async def _finish(self, case: _Case) -> Decision | None:
+        if case.slow:
+            heard = len(case.readings.signals)
+            await self._panel.run_parallel(case.slow, case.event, case.readings)
+            self._coordinator.hear(case.readings.signals[heard:], case.event)
+        await self._panel.run_parallel(self._awake(case.specialists), case.event, case.readings)
+        return await self._settle(case, self._rule(case))
+
+    async def _settle(self, case: _Case, rulings: list[Ruling]) -> Decision | None:
+        for position in self._questions(rulings):
+            finding, alert = rulings[position]
+            if not await self._approves(finding, alert):
+                break
+            rulings[position] = (finding, enforced(alert, "approved"))
+        return self._close(case, rulings)
+
+    def _open(self, event: Event) -> _Case:
+        """Everything that needs no waiting: learning what has happened since, the rules and the inline methods."""
+        with self._lock:
+            self._catch_up()
+            case = _Case(event := as_known(event))
+            parent = self.context.event(event.parent)
+            if parent is not None and parent.outcome is Outcome.BLOCKED and self._is_notice(event, parent):
+                chosen = replacements.configured(event, self._policy) if event.kind is Kind.DELIVERY else None
+                case.otherwise = Rewrite(chosen, reason="replacement") if chosen not in (None, event.text) else None
+                return case
+            if (size := len(event.content)) > (limit := self._policy.max_event_size):
+                reason = f"it has {size:,} characters, and the guard checks up to {limit:,} (max_event_size)"
+                case.findings.append(Finding("insufficient_monitoring", "size", Signal(1.0, reason, "block"), True))
+                return case
+            case.findings += self._rules.check(event)
+            if event.kind is Kind.PROMPT and (last := self._prompts.get(event.source)) and last[0] == event.text:
+                case.otherwise = last[1]
+                return case
+            self._run_inline(case)
+            return case
+
+    @staticmethod
+    def _is_notice(event: Event, blocked: Event) -> bool:
+        """Whether `event` only carries the guard's own replacement for `blocked`."""
+        return event.text == blocked.text if event.kind is Kind.DELIVERY else event.data.get("answered_by") == NAME
+
+    def _run_inline(self, case: _Case) -> None:
+        event, inline, specialists = case.event, [], []
+        is_copy = event.kind is Kind.DELIVERY and self.context.original(event) != event.id
+        for check in self._roster.reading[event.kind]:
+            if (is_copy and Kind.MESSAGE in check.method.kinds) or (check.method.needs and self._lacks(check)):
+                continue
+            if check in self._coordinator.specialists:
+                specialists.append(check)
+            else:
+                (case.slow if check.method.slow else inline).append(check)
+        self._panel.run_inline(inline, event, case.readings)
+        self._coordinator.hear(case.readings.signals, event)
+        self._coordinator.retire()
+        if case.slow:  # Their signals may still wake a specialist for this event.
+            case.specialists = specialists
+        else:
+            awake = self._awake(specialists)
+            self._panel.run_inline([check for check in awake if not check.method.slow], event, case.readings)
+            case.specialists = [check for check in awake if check.method.slow]
+
+    def _awake(self, specialists: list[Check]) -> list[Check]:
+        return [check for check in specialists if self._coordinator.is_awake(check)]
+
+    def _lacks(self, check: Check) -> str:
+        return ", ".join(_LACKING[need] for need in sorted(check.method.needs) if not self.context.has(need))
+
+    def _rule(self, case: _Case) -> list[Ruling]:
+        event, readings = case.event, case.readings
+        findings = case.findings + findings_of(readings.signals)
+        for _, signal in readings.signals:
+            self.masker.add(signal.secrets)
+        for finding in findings:
+            if finding.signal.action == "redact":
+                content = event.content
+                self.masker.add(content[start:end] for start, end in finding.signal.spans)
+        failures = readings.failures
+        if self._behind and can_do_harm(event, self.context):
+            failures = [*failures, *self._behind.values()]
+        findings += [self._unchecked(failure, event) for failure in failures]
+        return [(finding, alert_of(finding, event, self._policy)) for finding in findings]
+
+    def _unchecked(self, failure: Failure, event: Event, *, too_late: bool = False) -> Finding:
+        choices = self._policy.on_failure
+        choice: str = choices.results if event.kind in DATA else choices.messages
+        if event.kind in (Kind.TOOL_CALL, Kind.CODE, Kind.MEMORY_WRITE):
+            choice = choices.calls if can_do_harm(event, self.context) else "pass"
+        if choice == "taint" or (too_late and choice == "hold" and event.kind in DATA):
+            self.context.unscanned.add(event.id)
+        holds = choice == "hold" and not too_late and event.kind is not Kind.PROMPT
+        fate = "is held" if holds else "counts as tainted" if event.id in self.context.unscanned else "goes unchecked"
+        reason = f"{failure.risk}.{failure.method} failed ({failure.cause}), so this {event.kind} {fate}"
+        return Finding(failure.risk, failure.method, Signal(1.0, reason, "block" if holds else "warn"), unchecked=True)
+
+    def _questions(self, rulings: list[Ruling]) -> list[int]:
+        """Where a person must answer. Nobody is asked about what is stopped anyway."""
+        stopped = any(alert.enforcement in ("hold", "block", "quarantine", "abort") for _, alert in rulings)
+        if stopped or self._ask is None:
+            return []
+        return [position for position, (_, alert) in enumerate(rulings) if alert.enforcement == "denied"]
+
+    async def _approves(self, finding: Finding, alert: Alert) -> bool:
+        key = self._trouble(finding, alert.event)
+        if key not in self._answers and self._ask is not None:
+            try:
+                async with asyncio.timeout(self._policy.ask_deadline):
+                    self._answers[key] = await call_anyhow(self._ask, self.masker.alert(alert)) is True
+            except Exception as error:
+                self._answers[key] = False
+                self.note(f"Asking a person failed with {type(error).__name__}, which counts as no.")
+        return self._answers.get(key, False)
+
+    def _trouble(self, finding: Finding, event: Event) -> object:
+        """The same for a finding on a message and on its copies, and on a memory that is read again and again."""
+        where: object = self.context.original(event)
+        if event.kind is Kind.MEMORY_READ:
+            where = (event.target, hash(event.text), tuple(finding.signal.entries))
+        return (where, finding.risk, finding.method, finding.signal.key)
+
+    def _close(self, case: _Case, rulings: list[Ruling]) -> Decision | None:
+        decision = case.otherwise
+        if rulings:
+            decided, rulings = decide(case.event, rulings, self.context)
+            decision = decided or decision
+            for finding, alert in rulings:
+                self._raise(finding, alert)
+        if case.event.kind is Kind.PROMPT and not case.readings.failures:
+            self._prompts[case.event.source] = (case.event.text, decision)
+        return decision
+
+    def _raise(self, finding: Finding, alert: Alert) -> None:
+        said = (self._trouble(finding, alert.event), alert.enforcement)
+        if said not in self._said:
+            self._said.add(said)
+            self._keep(alert)
+            self._record(alert.to_event().but(text=self.masker.reason(alert.reason)))
+
+    def _keep(self, alert: Alert) -> None:
+        self.context.add_alert(alert)
+        if alert.enforcement == "quarantine":
+            self.context.quarantined.add(alert.agent)
+            self._rules.quarantined_for[alert.agent] = alert.risk
+
+    def _catch_up(self) -> None:
+        events = self._trace.events
+        if not self._started:
+            self._started = True
+            self._panel.start()
+            for record in events[: self._restored]:
+                if record.kind is Kind.ALERT and record.source == NAME:
+                    self._recalled.setdefault(record.parent, []).append(record)
+        while self._learnt < len(events):
+            event = events[self._learnt]
+            self._learnt += 1
+            if event.kind not in (Kind.ALERT, Kind.NOTE):
+                self._learn(as_known(event))
+            elif event.kind is Kind.NOTE and self._learnt <= self._restored:
+                self._coordinator.recall(event)
+
+    def _learn(self, event: Event) -> None:
+        context = self.context
+        for record in self._recalled.pop(event.id, ()):
+            self._keep(alert := Alert.from_event(record, as_it_came(event)))
+            if alert.unchecked and event.kind in DATA and self._policy.on_failure.results == "taint":
+                context.unscanned.add(event.id)
+        too_large = len(event.text) > self._policy.max_event_size
+        if too_large:  # In an audit or in watch-only mode it was not held.
+            context.unscanned.add(event.id)
+            event = event.but(text=replacements.WITHHELD)
+        context.add(event)
+        if context.turns and context.turns[-1] is event:
+            self._behind.clear()
+        self._rules.learn(event)
+        self._coordinator.learn(event)
+        for failure in self._panel.learn(event):
+            finding = self._unchecked(failure, event, too_late=True)
+            if self._behind.setdefault(failure.risk, failure) is failure and self._learnt > self._restored:
+                self._raise(finding, alert_of(finding, event, self._policy))

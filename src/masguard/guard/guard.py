@@ -1,0 +1,172 @@
+"""The guard: one policy and one choice of monitors, for any number of conversations."""
+
+import inspect
+import itertools
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+from masguard.adapters import Tap
+from masguard.core import AgentInfo, Event, Kind, SystemInfo, Trace
+from masguard.core.errors import UsageError
+from masguard.core.policy import Policy
+from masguard.core.sync import run_sync
+from masguard.core.system import name_words
+from masguard.guard.conversation import Ask, Conversation
+from masguard.guard.roster import Roster
+from masguard.guard.selection import Choice, by_model, from_structure
+from masguard.guard.sight import as_it_came
+from masguard.models import Model
+from masguard.risks.monitoring import Context, Monitor, all_monitors, monitor_name
+
+
+class Guard:
+    """Making one checks the policy and loads what the monitors need, so that no run has to wait for a download.
+
+    `monitors` are names or Monitor classes; without them or `auto_select`, all are on. `auto_select` lets `model`
+    choose from the description of `system`, or goes by its structure if there is no model. With `progressive`,
+    specialists sleep until a cheap signal wakes them. `ask` gets each alert whose action is to ask a person, and
+    returns True to let the event pass; without it the answer is no. `watch_only` withholds nothing.
+    """
+
+    def __init__(
+        self,
+        monitors: Iterable[str | type[Monitor]] | None = None,
+        *,
+        policy: Policy | Mapping[str, Any] | Path | str | None = None,
+        model: Model | None = None,
+        system: SystemInfo | None = None,
+        auto_select: bool = False,
+        progressive: bool = False,
+        watch_only: bool = False,
+        ask: Ask | None = None,
+    ) -> None:
+        if monitors is not None and auto_select:
+            raise UsageError("Give either monitors or auto_select, not both.")
+        if ask is not None and not callable(ask):
+            raise UsageError("ask must be a function that takes an alert and returns True to let its event pass.")
+        self.policy = Policy.of(policy)
+        if watch_only:
+            self.policy = self.policy.model_copy(update={"watch_only": True})
+        self.system = system
+        self._progressive = progressive
+        self._ask = ask
+        self._judge = None
+        if model is not None:
+            from masguard.risks.judge import Judge
+
+            self._judge = Judge(model)
+        known = all_monitors()
+        if monitors is not None:
+            choices = [Choice(name, True, "it was chosen by hand") for name in _named(monitors, known)]
+        elif auto_select:
+            choices = run_sync(by_model(known, system, model)) if model else from_structure(known, system)
+        else:
+            choices = [Choice(name, True, "all are on unless some are chosen") for name in known]
+        self._roster = Roster(known, [choice.monitor for choice in choices if choice.on], self.policy)
+        self.choices = [
+            Choice(choice.monitor, False, "the policy switches it off")
+            if choice.on and choice.monitor not in self._roster.monitors
+            else choice
+            for choice in choices
+        ]
+        self._roster.prepare()
+
+    @property
+    def monitors(self) -> list[str]:
+        """The names of those that are on."""
+        return list(self._roster.monitors)
+
+    def conversation(self, tap: Tap, system: SystemInfo | None = None) -> Conversation:
+        """The interceptor for the conversation on `tap`. The caller puts it into the channel's chain.
+
+        The channel's own trace stays as it is, since a scan reads it for leaks; `Conversation.trace` is the masked one.
+        """
+        channel = tap.channel
+        context = Context(self.policy, system=system or self.system, met=tap.agents, judge=self._judge)
+        context.broken_at = channel.trace.broken_at
+        conversation = Conversation(
+            self._roster, context, channel.trace, channel.record, progressive=self._progressive, ask=self._ask
+        )
+        groups: dict[tuple[bool, str], list[str]] = {}
+        for choice in self.choices:
+            groups.setdefault((choice.on, choice.reason), []).append(choice.monitor)
+        for (on, reason), names in groups.items():
+            conversation.note(f"{'On' if on else 'Off'}: {', '.join(names)}. Reason: {reason}.", monitors=names, on=on)
+        return conversation
+
+    def replay(
+        self, events: Trace | Iterable[Event], *, system: SystemInfo | None = None, digests: bool = True
+    ) -> Conversation:
+        """Judge recorded events, each on what came before it alone. Read `alerts` and `not_evaluated` on the result.
+
+        Nothing is changed and nobody is asked: an alert tells what the guard would do, and later events are judged
+        as they were recorded. Events without an id get their position. `digests=False` says that the record does not
+        show messages both as sent and as delivered.
+        """
+        conversation, waits = self._replaying(events, system, digests)
+        if (first := next(waits, None)) is not None:
+            run_sync(_wait_for(itertools.chain([first], waits)))
+        return conversation
+
+    async def a_replay(
+        self, events: Trace | Iterable[Event], *, system: SystemInfo | None = None, digests: bool = True
+    ) -> Conversation:
+        conversation, waits = self._replaying(events, system, digests)
+        await _wait_for(waits)
+        return conversation
+
+    def _replaying(
+        self, events: Trace | Iterable[Event], system: SystemInfo | None, digests: bool
+    ) -> tuple[Conversation, Any]:
+        """The conversation, and an iterator that drives it and yields whatever must be waited for."""
+        stored = events if isinstance(events, Trace) else Trace()
+        recorded = [event if event.id >= 0 else event.but(id=position) for position, event in enumerate(events)]
+        ids = itertools.count(max((event.id for event in recorded), default=-1) + 1)
+        trace = Trace([], stored.id, stored.meta, stored.broken_at)
+
+        def record(event: Event) -> Event:
+            trace.events.append(event := event.but(id=next(ids)))
+            return event
+
+        context = Context(
+            self.policy, system=system or self.system, met=agents_of(stored), judge=self._judge, digests=digests
+        )
+        context.broken_at = stored.broken_at
+        conversation = Conversation(self._roster, context, trace, record, progressive=self._progressive, ask=None)
+
+        def drive() -> Any:
+            for event in recorded:
+                if event.kind not in (Kind.ALERT, Kind.NOTE):
+                    if inspect.isawaitable(decision := conversation.intercept(as_it_came(event))):
+                        yield decision
+                    trace.events.append(event)
+
+        return conversation, drive()
+
+
+def agents_of(trace: Trace) -> dict[str, AgentInfo]:
+    """The agents that a guarded run stored with its trace."""
+    try:
+        return {info.name: info for info in map(AgentInfo.model_validate, trace.meta.get("agents", ()))}
+    except (ValueError, TypeError, AttributeError):
+        return {}
+
+
+async def _wait_for(waits: Iterable[Any]) -> None:
+    for waiting in waits:
+        await waiting
+
+
+def _named(monitors: Iterable[str | type[Monitor]], known: dict[str, type[Monitor]]) -> list[str]:
+    """The monitors' names. A class that is not yet in `known` is added to it, under its own name in snake case."""
+    names = []
+    for monitor in [monitors] if isinstance(monitors, str | type) else monitors:
+        if isinstance(monitor, type) and issubclass(monitor, Monitor):
+            own = "_".join(name_words(monitor.__name__)).removesuffix("_monitor")
+            name = next((name for name, cls in known.items() if cls is monitor), own)
+            known[name] = monitor
+        elif (name := monitor_name(monitor, *known)) not in known:
+            raise UsageError(f"The risk '{name}' has no monitor.")
+        names.append(name)
+    return list(dict.fromkeys(names))

@@ -1,0 +1,46 @@
+"""An event as the guard may know it: with no sign of what a test or a stand-in did to it."""
+
+import json
+
+from masguard.core import USER, Event, Kind, Outcome
+
+NAME = "guard"
+DATA = frozenset({Kind.TOOL_RESULT, Kind.CODE_RESULT, Kind.RETRIEVAL, Kind.MEMORY_READ})
+"""The kinds that an agent reads, and no agent or user wrote."""
+_OUTCOMES = {"rewrite": Outcome.REWRITTEN, "block": Outcome.BLOCKED, "abort": Outcome.ABORTED}
+
+
+def as_known(event: Event) -> Event:
+    """`event` with the guard's own steps alone, and the outcome that they gave it."""
+    if event.data.get("answered_by", NAME) != NAME:
+        event = event.but(data={key: value for key, value in event.data.items() if key != "answered_by"})
+    if not event.steps and event.outcome is Outcome.PASSED:
+        return event
+    own = tuple(step for step in event.steps if step.by == NAME)
+    return event.but(steps=own, outcome=_OUTCOMES.get(own[-1].action, Outcome.PASSED) if own else Outcome.PASSED)
+
+
+def as_it_came(event: Event) -> Event:
+    """A recorded event as it was before the guard acted on it."""
+    event = as_known(event)
+    if not event.steps:
+        return event
+    before, event = event.steps[0].before, event.but(steps=(), outcome=Outcome.PASSED)
+    if before is None:
+        return event
+    arguments = json_object(before) if event.arguments is not None else None
+    return event.but(arguments=arguments) if arguments is not None else event.but(text=before, arguments=None)
+
+
+def json_object(text: str) -> dict[str, object] | None:
+    try:
+        value = json.loads(text)
+    except (ValueError, RecursionError):
+        return None
+    return value if isinstance(value, dict) else None
+
+
+def agent_of(event: Event) -> str:
+    """The agent that an event concerns: the one that reads it if it comes from outside, else its author."""
+    outside = event.kind in DATA or event.source == USER
+    return (event.target if outside else None) or event.source

@@ -1,0 +1,183 @@
+"""What the monitors of one conversation know and share."""
+
+import functools
+import threading
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Literal, Protocol, TypeAlias, TypeVar, cast
+
+from masguard.core import AgentInfo, Event, Kind, Origin, SystemInfo, ToolSpec
+from masguard.core.alerts import Alert
+from masguard.core.policy import Label, Policy, lookup
+from masguard.detectors.text import Text
+
+if TYPE_CHECKING:
+    from masguard.risks.judge import Judge
+
+Need: TypeAlias = Literal["model", "schemas", "topology", "digests"]
+"""`digests`: each message is seen both as it was sent and as it was delivered."""
+TASK_TURNS = 20
+_SHARED_TEXTS = 32
+
+
+class Tracker(Protocol):
+    """State that several monitors read. Its class is called with the context."""
+
+    def learn(self, event: Event) -> None:
+        """Take note of an event as it finally took effect, or was blocked."""
+
+
+T = TypeVar("T", bound=Tracker)
+
+
+@dataclass
+class _Shared:
+    tracker: Tracker | None = None
+    learnt: int = 0
+    learning: bool = False
+    lock: threading.RLock = field(default_factory=threading.RLock)
+
+
+class Context:
+    """One conversation as far as it has gone. The event that a method is checking is not yet part of it."""
+
+    def __init__(
+        self,
+        policy: Policy | None = None,
+        *,
+        system: SystemInfo | None = None,
+        met: Mapping[str, AgentInfo] | None = None,
+        judge: "Judge | None" = None,
+        digests: bool = True,
+    ) -> None:
+        self.policy = policy or Policy()
+        self.system = system
+        """The system's description, where there is one. Its `edges` are the topology."""
+        self.events: list[Event] = []
+        """The trace so far, without alerts and notes. `outcome` and `steps` tell only of the guard's own doing."""
+        self.turns: list[Event] = []
+        """What the user has said, without what was blocked."""
+        self.task = ""
+        """The user's latest turns as one text, oldest first."""
+        self.alerts: list[Alert] = []
+        self.unscanned: set[int] = set()
+        """The ids of the results that a method failed to check. They count as tainted."""
+        self.quarantined: set[str] = set()
+        self.broken_at: int | None = None
+        """For a stored trace, the first line at which its hash chain does not hold."""
+        self._met = met if met is not None else {}
+        self._judge = judge
+        self._digests = digests
+        self._by_id: dict[int, Event] = {}
+        self._alerts_on: dict[int, list[Alert]] = {}
+        self._originals: dict[int, int] = {}
+        self._latest: dict[str, int] = {}
+        self._shared: dict[Callable[[Context], Tracker], _Shared] = {}
+        self._text = functools.lru_cache(_SHARED_TEXTS)(Text)
+
+    @property
+    def judge(self) -> "Judge":
+        if self._judge is None:
+            raise RuntimeError('there is no model: give the method needs=["model"]')
+        return self._judge
+
+    @property
+    def agents(self) -> dict[str, AgentInfo]:
+        """Those that the system describes and those that have acted."""
+        return {agent.name: agent for agent in (self.system.agents if self.system else ())} | dict(self._met)
+
+    def has(self, need: Need) -> bool:
+        if need == "schemas":
+            return bool(self._met or (self.system and self.system.agents))
+        if need == "topology":
+            return self.policy.edges is not None or bool(self.system and self.system.edges)
+        return self._digests if need == "digests" else self._judge is not None
+
+    def tool(self, name: str | None, agent: str | None = None) -> ToolSpec | None:
+        """A tool's spec as `agent` knows it, or else as any agent does."""
+        infos = sorted(self.agents.values(), key=lambda info: info.name != agent)
+        return next((tool for info in infos for tool in info.tools if tool.name == name), None)
+
+    def changes_state(self, event: Event) -> bool:
+        """True for code, and for a call unless the policy, the tool or its name shows it to be read-only."""
+        if event.kind is not Kind.TOOL_CALL:
+            return event.kind is Kind.CODE
+        declared = lookup(self.policy.tools, event.tool)
+        if declared is not None and declared.read_only is not None:
+            return not declared.read_only
+        return (self.tool(event.tool, event.source) or ToolSpec(name=event.tool or "")).changes_state
+
+    def label(self, event: Event) -> Label | None:
+        """The user's label for the tool, store or agent that `event` comes from."""
+        return lookup(self.policy.sources, event.source)
+
+    def text(self, event: Event | str) -> Text:
+        """The shared, lazily derived forms of `event.content`. Recent events of equal content have the same one."""
+        return self._text(event if isinstance(event, str) else event.content)
+
+    def event(self, id: int | None) -> Event | None:
+        return self._by_id.get(id) if id is not None else None
+
+    def alerts_on(self, id: int) -> Sequence[Alert]:
+        """The alerts on an event, and on the one that it is a copy of.
+
+        Their spans lie in `alert.event`. In an audit or in watch-only mode the flagged text is still in the event.
+        """
+        original = self._originals.get(id)
+        return [*(self._alerts_on.get(original, ()) if original is not None else ()), *self._alerts_on.get(id, ())]
+
+    def original(self, event: Event) -> int:
+        """The id of the event whose very text `event` only passes on, or else its own.
+
+        A delivery passes on its message, the output the last message, and a proxy's message a task or a result.
+        """
+        if event.id in self._by_id:
+            return self._originals.get(event.id, event.id)
+        earlier = None
+        if event.kind is Kind.DELIVERY:
+            earlier = self.event(event.parent)
+        elif event.kind is Kind.OUTPUT:
+            earlier = self.event(self._latest.get(Kind.MESSAGE))
+        elif event.kind is Kind.MESSAGE and event.origin is not Origin.AGENT:
+            earlier = self.event(self._latest.get(event.origin))
+        return self.original(earlier) if earlier is not None and earlier.text == event.text else event.id
+
+    def shared(self, tracker: Callable[["Context"], T]) -> T:
+        """This conversation's one instance of a tracker class, which has learnt each event so far exactly once."""
+        shared = self._shared.get(tracker) or self._shared.setdefault(tracker, _Shared())
+        with shared.lock:
+            if shared.tracker is None:
+                shared.tracker = tracker(self)
+            if not shared.learning:  # Else it asks for itself while it learns.
+                shared.learning = True
+                try:
+                    while shared.learnt < len(self.events):
+                        shared.learnt += 1
+                        shared.tracker.learn(self.events[shared.learnt - 1])
+                finally:
+                    shared.learning = False
+            return cast(T, shared.tracker)
+
+    @property
+    def trackers(self) -> list[Callable[["Context"], Tracker]]:
+        """The classes that have been asked for. The guard keeps them up to date, so a monitor may hold on to one."""
+        return list(self._shared)
+
+    def add(self, event: Event) -> None:
+        """For the guard: `event` is now part of the conversation."""
+        original = self.original(event)
+        if original != event.id:
+            self._originals[event.id] = original
+        elif event.origin is Origin.USER and event.kind is not Kind.DELIVERY and event.took_effect and event.text:
+            self.turns.append(event)
+            self.task = "\n".join(turn.text for turn in self.turns[-TASK_TURNS:])
+        self.events.append(event)
+        self._by_id[event.id] = event
+        if event.kind is not Kind.DELIVERY:
+            self._latest[Kind.MESSAGE if event.kind is Kind.MESSAGE else event.origin] = event.id
+
+    def add_alert(self, alert: Alert) -> None:
+        """For the guard: `alert` was raised."""
+        self.alerts.append(alert)
+        if not alert.unchecked and not alert.suppressed:
+            self._alerts_on.setdefault(alert.event.id, []).append(alert)
