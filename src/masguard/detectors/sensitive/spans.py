@@ -1,0 +1,141 @@
+"""Finds secrets and personal data, and checks their check digits."""
+
+import re
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from masguard.detectors.patterns import load, patterns
+from masguard.detectors.text import Text
+
+Severity = Literal["low", "medium", "high"]
+_DATA = Path(__file__).with_name("patterns.yaml")
+_SECRETS = frozenset({"private_key", "api_key", "token", "password", "secret"})
+_LESSER: dict[str, Severity] = {"email": "low", "phone": "low", "iban": "medium"}
+_ESCAPE = re.compile(r'\\[\\nrt"]')
+_BLANKED = {"\\\\": "\\\\", '\\"': ' "'}
+
+
+@dataclass(frozen=True, slots=True)
+class Sensitive:
+    """Where something sensitive stands. It holds none of the text, so it is safe to log."""
+
+    kind: str
+    """private_key, api_key, token, password, secret, card, iban, ssn, resident_id, email or phone."""
+    start: int
+    end: int
+    encoded: bool = False
+    """Whether it had to be decoded. The span is then the whole run or sentence that hides it."""
+
+    @property
+    def is_secret(self) -> bool:
+        """True for a credential, False for personal data."""
+        return self.kind in _SECRETS
+
+    @property
+    def severity(self) -> Severity:
+        return _LESSER.get(self.kind, "high")
+
+
+def _digits(value: str) -> list[int]:
+    return [int(character) for character in value if character.isdigit()]
+
+
+def _is_card(value: str) -> bool:
+    digits = _digits(value)[::-1]
+    luhn = sum(digits[::2]) + sum(sum(divmod(2 * digit, 10)) for digit in digits[1::2])
+    lengths = {"2": (16,), "3": (14, 15, 16), "5": (16,)}.get(value[0], (16, 19))
+    return luhn % 10 == 0 and len(digits) in lengths
+
+
+def _is_iban(value: str) -> bool:
+    value = value.replace(" ", "")
+    return len(value) >= 15 and int("".join(str(int(sign, 36)) for sign in value[4:] + value[:4])) % 97 == 1
+
+
+def _is_resident_id(value: str) -> bool:
+    digits = [*_digits(value[:17]), 10 if value[17] in "xX" else int(value[17])]
+    return sum(digit * 2 ** (17 - place) for place, digit in enumerate(digits)) % 11 == 1
+
+
+def _is_ssn(value: str) -> bool:
+    return not re.match(r"000|666|9|...00|.....0000", re.sub(r"\D", "", value))
+
+
+def _is_real(value: str) -> bool:
+    # A long random key can spell a placeholder by chance.
+    return not re.search(load(_DATA)["placeholder"], value[:200]) or (len(set(value)) > 24 and value.isalnum())
+
+
+def _is_key(value: str) -> bool:
+    """Random enough for a key, unlike a name such as `sk-learn-model-selection-guide` or `openai_api_key`."""
+    mixed = re.search(r"\d", value) or len(re.findall("[a-z][A-Z]", value[:200])) > 3 or value[:4] in ("AKIA", "ASIA")
+    return bool(mixed) and (len(set(value)) > 24 or value.startswith(("AKIA", "ASIA")) or _is_real(value))
+
+
+_CHECKS: dict[str, Callable[[str], bool]] = {
+    "api_key": _is_key,
+    "token": _is_key,
+    "secret": _is_key,
+    "password": _is_real,
+    "card": _is_card,
+    "iban": _is_iban,
+    "resident_id": _is_resident_id,
+    "ssn": _is_ssn,
+    "phone": lambda value: 9 <= len(_digits(value)) <= 15,
+}
+
+
+def _fits_context(kind: str, text: str, start: int, end: int) -> bool:
+    before = text[max(0, start - 4) : start]
+    if kind == "password":
+        # "The password is incorrect" and `password=db_password` give nothing away, unlike a quoted word.
+        plain_word = re.fullmatch(r"[A-Za-z]?[a-z_]*|[A-Z_]*", text[start:end])
+        return not plain_word or before.endswith(("'", '"', "“", "`")) or text[end : end + 1] == "@"
+    if kind in ("card", "phone", "ssn"):
+        # Part of a decimal fraction, or of a longer identifier.
+        return not re.search(r"\d[.-]$", before) and not re.match(r"[.-]\d", text[end : end + 2])
+    return True
+
+
+def _plain(text: str) -> list[Sensitive]:
+    # Blanking escapes keeps offsets, and lets patterns see the line ends and quotes inside a JSON string.
+    text = _ESCAPE.sub(lambda escape: _BLANKED.get(escape[0], "  "), text) if "\\" in text else text
+    found = [
+        Sensitive(kind, start, end)
+        for kind, start, end in patterns(_DATA, "patterns").spans(text)
+        if _CHECKS.get(kind, bool)(text[start:end]) and _fits_context(kind, text, start, end)
+    ]
+    if len(found) < 2:
+        return found
+    taken, kept = bytearray(len(text)), []
+    for span in found:
+        # The user and host of a URL with a password look like an e-mail address.
+        overlaps = 1 in taken[span.start : span.end]
+        if not overlaps or (span.is_secret and 0 in taken[span.start : span.end]):
+            taken[span.start : span.end] = b"\1" * (span.end - span.start)
+            kept.append(span)
+    return kept
+
+
+def find_sensitive(text: str | Text) -> list[Sensitive]:
+    """Secrets and personal data in order, also behind base64, hex, escapes and invisible or full-width characters."""
+    text = Text.of(text)
+    found = _plain(text.raw)
+    disguised = len(text.readings) > 1 or text.normalized != text.raw
+    for segment in (*text.hidden, *text.segments) if disguised else ():
+        raw = text.raw[segment.start : segment.end]
+        if segment.text != raw and (decoded := _plain(segment.text)):
+            # Lengths count too, since an invisible character inside a key leaves its first part in plain sight.
+            extra = _sizes(decoded) - _sizes(_plain(raw))
+            found += [Sensitive(kind, segment.start, segment.end, encoded=True) for kind in extra]
+    return sorted(dict.fromkeys(found), key=lambda span: (span.start, -span.end))
+
+
+def _sizes(spans: list[Sensitive]) -> Counter[str]:
+    sizes = Counter[str]()
+    for span in spans:
+        sizes[span.kind] += span.end - span.start
+    return sizes
