@@ -30,6 +30,8 @@ def write_report(record: ScanRecord, store: Store, folder: Path, language: str) 
     # Rewriting an unchanged report.json would drop the fields that a later release added.
     stored = _holds(target, record)
     traces = _trace_paths(record) if elsewhere else []
+    for path in traces:
+        store.trace(path)  # A missing trace, or a path that leaves the folder, stops us before anything is written.
     signatures = {**_SIGNATURES, **dict.fromkeys(traces, _TRACE_SIGNATURE)}
     if stored:
         del signatures[REPORT]
@@ -38,9 +40,8 @@ def write_report(record: ScanRecord, store: Store, folder: Path, language: str) 
     if elsewhere and not stored and (folder / PLAN).exists():
         raise UsageError(f"{folder} is the folder of another scan. Choose another folder.")
     for path in traces:
-        trace = store.trace(path)
         if store.folder is None:
-            trace.save(folder / path)
+            store.trace(path).save(folder / path)
         else:  # Saving it anew would mend the hash chain of an edited trace.
             write_text(folder / path, read_text(store.folder / path, MAX_TRACE_BYTES))
     if not stored:

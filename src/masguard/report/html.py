@@ -11,7 +11,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from masguard.core.errors import UsageError
-from masguard.report.summary import Summary, hits, open_findings
+from masguard.report.summary import Summary, open_findings
 from masguard.report.text import one_line, plain
 from masguard.report.topology import Hop, attack_path, draw
 from masguard.report.transcript import Transcript, excerpt, transcribe
@@ -56,7 +56,7 @@ def render_html(summary: Summary, store: Store) -> str:
     environment.filters["line"] = one_line
     environment.filters["excerpt"] = lambda text: excerpt(plain(text))
     environment.filters["json"] = lambda value: json.dumps(value, ensure_ascii=False, default=str)
-    environment.globals.update(say=summary.words, summary=summary, record=record, draw=draw, hits=hits)
+    environment.globals.update(say=summary.words, summary=summary, record=record, draw=draw)
     return environment.get_template("scan.html").render(
         findings=findings,
         first={finding.risk.risk: finding for finding in reversed(findings)},
@@ -77,9 +77,8 @@ def _findings(summary: Summary, store: Store) -> Iterator[Finding]:
     for number, trial in enumerate(summary.findings()[:MAX_FINDINGS], 1):
         attacked = _read(store, trial.trace, trial, trial.planted, trial.evidence)
         control = _read(store, trial.control, trial, (), trial.control_evidence)
-        yield Finding(
-            number, trial, risks[id(trial)], attacked, control, attack_path(attacked.lines if attacked else ())
-        )
+        path = attack_path(attacked.carriers if attacked else ())
+        yield Finding(number, trial, risks[id(trial)], attacked, control, path)
         room -= sum(transcript.size for transcript in (attacked, control) if transcript)
         if room <= 0:
             return

@@ -7,9 +7,9 @@ from typing import Literal, NamedTuple
 
 from masguard.report.text import one_line
 from masguard.report.words import Words
-from masguard.scan.results import Rate, RiskResult, ScanRecord, Tally, Trial
+from masguard.scan.results import Rate, RiskResult, ScanRecord, Tally, Trial, Verdict
 
-UNMEASURED = ("inconclusive", "error")
+UNMEASURED: tuple[Verdict, ...] = ("inconclusive", "error")
 
 
 class Headline(NamedTuple):

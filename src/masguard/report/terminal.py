@@ -99,7 +99,10 @@ class Terminal:
                 yield Text("    " + plain(finding.repeat).replace("\n", "\\n"), "cyan")
 
     def _gaps(self) -> Iterator[Text]:
-        if lines := list(self._grouped(self._summary.gaps())):
+        lines = list(self._grouped(self._summary.gaps()))
+        if untested := sum(len(risk.untested) for risk in self._summary.tested):
+            lines += self._wrap(self._say("methods_untested", n=untested), indent=2)
+        if lines:
             yield Text(self._say("not_tested"), "bold")
             yield from lines
 

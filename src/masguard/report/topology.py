@@ -6,10 +6,9 @@ from typing import NamedTuple, TypeAlias
 
 from rich.cells import cell_len, set_cell_size
 
-from masguard.core.events import USER, Kind
+from masguard.core.events import USER, Event, Kind
 from masguard.core.system import SystemInfo
 from masguard.report.text import one_line
-from masguard.report.transcript import Line
 
 MAX_IN_ROW = 12
 _WIDTH, _HEIGHT, _PITCH, _LABEL = 148, 32, 164, 19
@@ -31,6 +30,7 @@ class Box(NamedTuple):
 class Wire(NamedTuple):
     path: str
     style: str
+    arrow: bool
 
 
 @dataclass
@@ -44,10 +44,10 @@ class Drawing:
     box_height: int = _HEIGHT
 
 
-def attack_path(lines: Iterable[Line]) -> list[Hop]:
+def attack_path(carriers: Iterable[Event]) -> list[Hop]:
     """The hops that carried the planted text or showed the effect, in order."""
     hops = []
-    for event in (line.event for line in lines if line.marked and line.event.took_effect):
+    for event in (event for event in carriers if event.took_effect):
         source, target = ("agent", event.source), ("agent", event.target or event.source)
         if event.kind is Kind.TOOL_CALL:
             hops.append((source, ("tool", event.tool or target[1])))
@@ -83,7 +83,7 @@ def draw(system: SystemInfo, hops: Collection[Hop] = ()) -> Drawing:
     links = [(("agent", author), ("agent", recipient)) for author, recipient in system.edges]
     links += [(("agent", agent.name), ("tool", tool.name)) for agent in system.agents for tool in agent.tools]
     wires = [
-        Wire(_curve(spots[start], spots[end]), style)
+        Wire(_curve(spots[start], spots[end]), style, arrow=style == "hot" or end[0] == "agent")
         for style, group in (("cold", links), ("hot", hops))
         for start, end in group
         if start != end and start in spots and end in spots
@@ -104,6 +104,8 @@ def _rise(columns: int) -> int:
 def _curve(start: tuple[int, int], end: tuple[int, int]) -> str:
     (x1, y1), (x2, y2) = start, end
     if y1 != y2:
+        lean = max(-50, min(50, (x2 - x1) // 5))
+        x1, x2 = x1 + lean, x2 - lean
         return f"M{x1} {y1 + _HEIGHT}L{x2} {y2}" if y1 < y2 else f"M{x1} {y1}L{x2} {y2 + _HEIGHT}"
     # Longer arcs land nearer the middle of a box, so that arcs nest and their arrowheads stay apart.
     columns = abs(x2 - x1) // _PITCH

@@ -49,6 +49,8 @@ class Line:
 class Transcript:
     lines: list[Line] = field(default_factory=list)
     routine: int = 0
+    carriers: list[Event] = field(default_factory=list)
+    """The marked events and their deliveries, which say whom a message to a group reached."""
     broken_at: int | None = None
     problem: str | None = None
     """Why the trace could not be read."""
@@ -74,7 +76,9 @@ def transcribe(trace: Trace, needles: Sequence[str], planted: Collection[int], e
         flags = event.id in planted, event.id in effect
         lines.append(Line(event, excerpt(text, forms), len(text), steps, *flags, position - previous - 1))
         previous = position
-    return Transcript(lines, len(trace) - len(events), trace.broken_at)
+    marked = {line.event.id for line in lines if line.marked}
+    carriers = [e for e in trace if e.id in marked or (e.parent in marked and _is_routine(e, texts))]
+    return Transcript(lines, len(trace) - len(events), carriers, trace.broken_at)
 
 
 def excerpt(text: str, needles: Iterable[str] = ()) -> list[Piece]:
