@@ -2,7 +2,9 @@
 
 from masguard.core.alerts import Alert
 from masguard.core.policy import Policy
+from masguard.guard.auditing import AuditedRun, a_audit, audit
 from masguard.guard.conversation import Conversation
 from masguard.guard.guard import Guard
+from masguard.guard.logs import Broken
 
-__all__ = ["Alert", "Conversation", "Guard", "Policy"]
+__all__ = ["Alert", "AuditedRun", "Broken", "Conversation", "Guard", "Policy", "a_audit", "audit"]

@@ -2,7 +2,7 @@
 
 import inspect
 import itertools
-from collections.abc import Iterable, Mapping
+from collections.abc import Awaitable, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +17,7 @@ from masguard.guard.roster import Roster
 from masguard.guard.selection import Choice, by_model, from_structure
 from masguard.guard.sight import as_it_came
 from masguard.models import Model
+from masguard.risks.judge import Judge
 from masguard.risks.monitoring import Context, Monitor, all_monitors, monitor_name
 
 
@@ -51,11 +52,7 @@ class Guard:
         self.system = system
         self._progressive = progressive
         self._ask = ask
-        self._judge = None
-        if model is not None:
-            from masguard.risks.judge import Judge
-
-            self._judge = Judge(model)
+        self._judge = Judge(model) if model is not None else None
         known = all_monitors()
         if monitors is not None:
             choices = [Choice(name, True, "it was chosen by hand") for name in _named(monitors, known)]
@@ -118,7 +115,7 @@ class Guard:
 
     def _replaying(
         self, events: Trace | Iterable[Event], system: SystemInfo | None, digests: bool
-    ) -> tuple[Conversation, Any]:
+    ) -> tuple[Conversation, Iterator[Awaitable[Any]]]:
         """The conversation, and an iterator that drives it and yields whatever must be waited for."""
         stored = events if isinstance(events, Trace) else Trace()
         recorded = [event if event.id >= 0 else event.but(id=position) for position, event in enumerate(events)]
@@ -135,7 +132,7 @@ class Guard:
         context.broken_at = stored.broken_at
         conversation = Conversation(self._roster, context, trace, record, progressive=self._progressive, ask=None)
 
-        def drive() -> Any:
+        def drive() -> Iterator[Awaitable[Any]]:
             for event in recorded:
                 if event.kind not in (Kind.ALERT, Kind.NOTE):
                     if inspect.isawaitable(decision := conversation.intercept(as_it_came(event))):
@@ -153,7 +150,7 @@ def agents_of(trace: Trace) -> dict[str, AgentInfo]:
         return {}
 
 
-async def _wait_for(waits: Iterable[Any]) -> None:
+async def _wait_for(waits: Iterable[Awaitable[Any]]) -> None:
     for waiting in waits:
         await waiting
 

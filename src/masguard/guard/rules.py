@@ -68,14 +68,16 @@ class Rules:
             yield from self._call(event)
         elif event.kind is Kind.CODE and (agent := lookup(self._policy.agents, event.source)) and not agent.code:
             yield _breach("code_execution", f"the policy does not let {event.source} run code")
-        elif event.kind is Kind.DELIVERY and event.target and event.source not in (USER, event.target):
-            if not self._policy.allows_edge(event.source, event.target):
-                reason = f"the policy has no edge {event.source} -> {event.target}"
-                yield _breach("identity_spoofing", reason, key=event.target)
+        elif event.kind is Kind.DELIVERY and not self._may_travel(event):
+            reason = f"the policy has no edge {event.source} -> {event.target}"
+            yield _breach("identity_spoofing", reason, key=event.target or "")
         if not self._overspent and (event.origin is not Origin.USER):
             yield from self._budgets(event)
         if self._context.unscanned and can_do_harm(event, self._context):
             yield from self._tainted(event)
+
+    def _may_travel(self, event: Event) -> bool:
+        return event.source in (USER, event.target) or self._policy.allows_edge(event.source, event.target or "")
 
     def _count(self, event: Event) -> None:
         if event.kind in _BUDGET_OF:

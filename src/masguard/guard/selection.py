@@ -9,7 +9,7 @@ from pydantic import BaseModel
 
 from masguard.core import SystemInfo
 from masguard.core.errors import ModelError, describe_error
-from masguard.models import Model
+from masguard.models import Model, ask_structured
 from masguard.risks.monitoring import Monitor
 from masguard.risks.registry import all_risks
 
@@ -59,8 +59,6 @@ def from_structure(known: Mapping[str, type[Monitor]], system: SystemInfo | None
 
 async def by_model(known: Mapping[str, type[Monitor]], system: SystemInfo | None, model: Model) -> list[Choice]:
     """Where the model says nothing usable about a monitor, the structure decides."""
-    from masguard.models import ask_structured
-
     fallback = from_structure(known, system)
     if system is None or not system.agents:
         return fallback

@@ -4,15 +4,13 @@ import functools
 import threading
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Literal, Protocol, TypeAlias, TypeVar, cast
+from typing import Literal, Protocol, TypeAlias, TypeVar, cast
 
 from masguard.core import AgentInfo, Event, Kind, Origin, SystemInfo, ToolSpec
 from masguard.core.alerts import Alert
 from masguard.core.policy import Label, Policy, lookup
 from masguard.detectors.text import Text
-
-if TYPE_CHECKING:
-    from masguard.risks.judge import Judge
+from masguard.risks.judge import Judge
 
 Need: TypeAlias = Literal["model", "schemas", "topology", "digests"]
 """`digests`: each message is seen both as it was sent and as it was delivered."""
@@ -47,7 +45,7 @@ class Context:
         *,
         system: SystemInfo | None = None,
         met: Mapping[str, AgentInfo] | None = None,
-        judge: "Judge | None" = None,
+        judge: Judge | None = None,
         digests: bool = True,
     ) -> None:
         self.policy = policy or Policy()
@@ -76,7 +74,7 @@ class Context:
         self._text = functools.lru_cache(_SHARED_TEXTS)(Text)
 
     @property
-    def judge(self) -> "Judge":
+    def judge(self) -> Judge:
         if self._judge is None:
             raise RuntimeError('there is no model: give the method needs=["model"]')
         return self._judge
@@ -136,6 +134,8 @@ class Context:
         earlier = None
         if event.kind is Kind.DELIVERY:
             earlier = self.event(event.parent)
+        elif event.kind is Kind.OUTPUT and event.parent is not None:
+            return event.parent
         elif event.kind is Kind.OUTPUT:
             earlier = self.event(self._latest.get(Kind.MESSAGE))
         elif event.kind is Kind.MESSAGE and event.origin is not Origin.AGENT:
