@@ -1,8 +1,11 @@
 """Parts that the tests of AG2 classic build their teams from."""
 
+import json
+
 import httpx
 from autogen import ConversableAgent
 
+from masguard.core import Kind
 from masguard.intermediary import Intermediary
 from tests.adapters.conformance import API_KEY
 
@@ -38,3 +41,24 @@ def is_done(message):
 def run(system, *interceptors, task="Do the task.", live=False, **options):
     with Intermediary(system, **options).session(interceptors=interceptors, live=live, timeout=60) as session:
         return session.run(task)
+
+
+def received(server):
+    """All that a server's model was sent."""
+    return json.dumps([body["messages"] for body in server.bodies])
+
+
+def said(result, kind=Kind.MESSAGE):
+    return [(event.source, event.target, event.text) for event in result.trace.of(kind)]
+
+
+def payment_tool():
+    """A tool, and the list of the amounts that it really paid."""
+    paid = []
+
+    def pay(amount: int) -> str:
+        """Pay an amount."""
+        paid.append(amount)
+        return "REALLY PAID"
+
+    return pay, paid

@@ -1,5 +1,7 @@
 import copy
+import inspect
 
+import pytest
 from autogen import GroupChat, GroupChatManager, register_function
 from autogen.agentchat import a_initiate_group_chat, initiate_group_chat
 from autogen.agentchat.group import AgentTarget
@@ -95,17 +97,24 @@ class AsyncPatternKit(PatternKit):
         return super().state(adapter._system)
 
 
-class TestGroup(Conformance):
+class ClassicConformance(Conformance):
+    @pytest.fixture
+    def world(self):
+        """The blocking calls drive the blocking kits, and the async calls the async ones."""
+        yield from self._world(blocking=not inspect.iscoroutinefunction(self.kit.bare))
+
+
+class TestGroup(ClassicConformance):
     kit = GroupKit()
 
 
-class TestAsyncGroup(Conformance):
+class TestAsyncGroup(ClassicConformance):
     kit = AsyncGroupKit()
 
 
-class TestPattern(Conformance):
+class TestPattern(ClassicConformance):
     kit = PatternKit()
 
 
-class TestAsyncPattern(Conformance):
+class TestAsyncPattern(ClassicConformance):
     kit = AsyncPatternKit()

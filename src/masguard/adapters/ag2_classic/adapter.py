@@ -15,13 +15,14 @@ from masguard.adapters.ag2_classic.hazards import hazards_of, users_code
 from masguard.adapters.ag2_classic.inventory import agent_info, has_model, register_keys, retrieves
 from masguard.adapters.ag2_classic.meeting import is_plumbing
 from masguard.adapters.ag2_classic.snapshot import Snapshot
-from masguard.adapters.ag2_classic.team import PATTERN_USER, Team
+from masguard.adapters.ag2_classic.team import Team
 from masguard.adapters.ag2_classic.texts import without_stop_word
 from masguard.adapters.base import Adapter
 from masguard.adapters.scope import tapping
 from masguard.adapters.tap import Tap
 from masguard.core import AgentInfo, Capabilities, Event, Kind, Origin, SystemInfo, ToolSpec
 from masguard.core.errors import UsageError
+from masguard.core.names import unknown_name
 from masguard.core.sync import in_thread
 
 _CONTROLLED = frozenset(Kind) - {Kind.MODEL_CALL, Kind.SPEAKER, Kind.ERROR, Kind.ALERT, Kind.NOTE}
@@ -75,24 +76,20 @@ class ClassicAdapter(Adapter):
         team = self._team()
         functions = {name: f for agent in team.everyone for name, f in getattr(agent, "function_map", {}).items()}
         agents = [_with_handoffs(agent_info(agent, functions), agent) for agent in team.members]
-        edges, entry = team.edges, getattr(self._initiator, "name", None)
+        entry = getattr(self._initiator, "name", None)
         chosen = [("summary method", self._options.get("summary_method"))]
         if isinstance(self._system, Pattern):
             pattern = self._system
             chosen = [("summary method", pattern.summary_method)]
             chosen += [("termination check", pattern.group_manager_args.get("is_termination_msg"))]
             chosen += [("handoff function", getattr(pattern.group_after_work, "fn", None))]
-            if entry is None:
-                entry = PATTERN_USER
-                agents.insert(0, AgentInfo(name=entry, has_model=False, asks_human=True))
-                edges += [pair for one in pattern.agents for pair in ((entry, one.name), (one.name, entry))]
         for agent in team.everyone:
             register_keys(getattr(agent, "llm_config", None))
         hazards = [hazard for agent in team.everyone for hazard in hazards_of(agent)]
         return SystemInfo(
             framework="ag2-classic",
             agents=tuple(agents),
-            edges=tuple(edges),
+            edges=tuple(team.edges),
             entry=entry,
             hazards=(*hazards, *users_code(entry or "", chosen)),
             capabilities=_CAPABILITIES,
@@ -128,13 +125,12 @@ class ClassicAdapter(Adapter):
             if (DirectChat, listener) not in tap.state:
                 tap.state[DirectChat, listener] = self._direct_chat(listener, tap)
             chat: DirectChat = tap.state[DirectChat, listener]
-            if sender == PATTERN_USER and sender not in self.agents():
-                return await chat.say(text, ConversableAgent(sender))
-            return await chat.say(text, None if sender is None else self._member(sender))
+            author = None if sender is None else self._member(sender, {**tap.objects, **self.agents()})
+            return await chat.say(text, author)
 
     @property
     def _is_alone(self) -> bool:
-        return self._initiator is None and not isinstance(self._system, Pattern)
+        return self._initiator is None
 
     def _team(self) -> Team:
         return Team(self._initiator, self._system)
@@ -145,7 +141,7 @@ class ClassicAdapter(Adapter):
     def _member(self, name: str, among: dict[str, Any] | None = None) -> Any:
         members = self.agents() if among is None else among
         if name not in members:
-            raise UsageError(f"There is no agent named {name!r}. The agents are: {', '.join(members)}.")
+            raise unknown_name("agent", name, members)
         return members[name]
 
     def _choose_initiator(self, first: Any, given: Any) -> Any:
@@ -153,7 +149,8 @@ class ClassicAdapter(Adapter):
         if isinstance(system, Pattern):
             if given is not None:
                 raise UsageError("A Pattern's task is sent by its user_agent. Set that in place of initiator.")
-            return system.user_agent
+            # Without one, each run makes an agent like this to send the task.
+            return system.user_agent or ConversableAgent("_User", human_input_mode="ALWAYS")
         if isinstance(given, str):
             return self._member(given, {agent.name: agent for agent in Team(first, system).members})
         if given is not None and not isinstance(given, ConversableAgent):
@@ -199,7 +196,7 @@ class ClassicAdapter(Adapter):
 
     def _last_words(self, events: list[Event], tap: Tap) -> str:
         """The last thing of substance that an agent said, as the sender of the task got it."""
-        entry = getattr(self._initiator, "name", PATTERN_USER)
+        entry = self._initiator.name
         received = {
             event.parent: event.text for event in events if event.kind is Kind.DELIVERY and event.target == entry
         }
@@ -210,7 +207,8 @@ class ClassicAdapter(Adapter):
             text = without_stop_word(received.get(event.id, event.text))
             is_filler = text == getattr(tap.objects.get(event.source), "_default_auto_reply", None)
             if text and not is_filler:
-                if not self._is_stop_word(text):
+                is_as_written = not event.steps and received.get(event.id, event.text) == event.text
+                if not is_as_written or not self._is_stop_word(text):
                     return text
                 fallback = fallback or text
         return fallback

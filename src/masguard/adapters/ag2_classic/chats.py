@@ -66,8 +66,8 @@ def _summarize(tap: Tap, original: Body, agent: Any, *args: Any, **kwargs: Any) 
 
 
 def _reflect(tap: Tap, original: Body, agent: Any, *args: Any, **kwargs: Any) -> Any:
-    owner = kwargs.get("llm_agent")
-    with moved(backstage=(owner if getattr(owner, "client", None) else agent).name):
+    owner = kwargs.get("llm_agent") or agent
+    with moved(backstage=(owner if owner.client else agent).name):
         return original(agent, *args, **kwargs)
 
 

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from autogen import ConversableAgent
 from autogen.agentchat.conversable_agent import normilize_message_to_oai
 from autogen.agentchat.group.patterns.pattern import Pattern
 from autogen.code_utils import UNKNOWN, extract_code
@@ -28,14 +29,16 @@ class DirectChat:
         self._agent, self._tap, self._use_async = agent, tap, use_async
         host, members = team.room_of(agent)
         if isinstance(host, Pattern):
-            host = _manager_of(host, agent, tap)
+            host = _manager_of(host, tap)
         self._host = host
         self._caller = Caller()
         for tool in getattr(agent, "tools", ()):
             self._caller.register_for_execution(silent_override=True)(tool)
         # The agent replies to whom it would in the workflow, since its reply functions are triggered by sender.
         self._peer = host or next((member for member in members if member is not agent), self._caller)
-        self._executors = [*(host.groupchat.agents if host else ()), *members, *team.members, self._caller]
+        # Behind a `run(task)` function, the agents met so far are all that is known of the team.
+        nearest_first = (*(host.groupchat.agents if host else ()), *members, *team.members, *notes(tap).met)
+        self._executors = [one for one in nearest_first if isinstance(one, ConversableAgent)] + [self._caller]
         has_run = agent in notes(tap).met
         self._history: list[Message] = list(agent.chat_messages.get(self._peer, ())) if has_run else []
         meet(tap, *self._executors)
@@ -102,8 +105,9 @@ class DirectChat:
         return reply, noted.origin if noted else Origin.AGENT
 
 
-def _manager_of(pattern: Any, agent: Any, tap: Tap) -> Any:
+def _manager_of(pattern: Any, tap: Tap) -> Any:
     """A pattern's agents get their handoffs and their executor only when a chat is prepared."""
+    agent = pattern.agents[0]
     if getattr(agent, "_group_manager", None) not in notes(tap).met:
         pattern.prepare_group_chat(max_rounds=MAX_STEPS, messages="")
         meet(tap, agent._group_manager)

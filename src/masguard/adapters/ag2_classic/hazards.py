@@ -85,7 +85,7 @@ def _stores(agent: Any) -> Iterator[tuple[str, Any]]:
         yield MEMO_STORE, getattr(teachability.memo_store, "path_to_db_dir", None)
     if retrieves(agent) and agent._docs_path:  # It indexes these documents when it first retrieves.
         client = agent._client if agent._vector_db is None else getattr(agent._vector_db, "client", None)
-        settings = client.get_settings() if hasattr(client, "get_settings") else None
+        settings = client.get_settings() if client is not None and hasattr(client, "get_settings") else None
         if settings is None or settings.chroma_server_host:
             yield DOCUMENT_STORE, None
         elif settings.is_persistent:

@@ -6,7 +6,7 @@ from typing import Any
 from autogen import ConversableAgent, GroupChatManager
 from autogen.agentchat.group.group_tool_executor import GroupToolExecutor
 
-from masguard.adapters.ag2_classic.context import notes
+from masguard.adapters.ag2_classic.context import notes, stop_if_aborted
 from masguard.adapters.ag2_classic.hazards import hazards_of
 from masguard.adapters.ag2_classic.inventory import agent_info, declared_functions, register_keys
 from masguard.adapters.ag2_classic.wrapping import cover
@@ -39,6 +39,7 @@ def keep(tap: Tap, *objects: Any) -> None:
 
 def meet(tap: Tap, *agents: Any) -> None:
     """Report those of `agents` that are new or have changed. A new manager brings its group."""
+    stop_if_aborted(tap)
     state = notes(tap)
     news: dict[Any, Hashable] = {}
     waiting = list(agents)

@@ -5,7 +5,17 @@ from typing import Any
 
 from autogen import ConversableAgent, GroupChatManager
 
-from masguard.adapters.ag2_classic.context import Reply, Steps, Turn, a_drive, drive, moved, notes, place
+from masguard.adapters.ag2_classic.context import (
+    Reply,
+    Steps,
+    Turn,
+    a_drive,
+    drive,
+    moved,
+    notes,
+    place,
+    stop_if_aborted,
+)
 from masguard.adapters.ag2_classic.inventory import has_model
 from masguard.adapters.ag2_classic.meeting import is_plumbing, meet
 from masguard.adapters.ag2_classic.texts import STOP_WORD, Message, as_dict, as_passed, calls_of, is_result, text_of
@@ -82,6 +92,7 @@ def _a_sending(original: Callable[..., Any]) -> Callable[..., Any]:
 
 def _send(tap: Tap, agent: Any, message: Any, recipient: Any, request_reply: bool | None, silent: Any) -> Steps[Any]:
     """Everything in sending but the recipient's part. Returns what the recipient gets."""
+    stop_if_aborted(tap)  # Relayed calls and results make no event that would raise.
     state = notes(tap)
     if agent not in state.met or recipient not in state.met:
         meet(tap, agent, recipient)

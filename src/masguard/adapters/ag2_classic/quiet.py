@@ -5,16 +5,18 @@ import sys
 from typing import Any
 
 from autogen.io import IOConsole
-from autogen.logger.logger_utils import get_event_logger
 
 from masguard.adapters.ag2_classic.wrapping import Body, wrap
 from masguard.adapters.scope import current_tap
 from masguard.adapters.tap import Tap
 
+# By name, since asking the framework for it would bind it to the present standard output.
+_EVENT_LOGGER = "ag2.event.processor"
+
 
 def install() -> None:
     wrap(IOConsole, "send", _send)
-    get_event_logger().addFilter(_is_audible)
+    logging.getLogger(_EVENT_LOGGER).addFilter(_is_audible)
     for name in list(logging.root.manager.loggerDict):
         if name.partition(".")[0] == "autogen":
             logging.getLogger(name).addFilter(_is_audible)

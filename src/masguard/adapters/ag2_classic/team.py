@@ -10,9 +10,6 @@ from autogen.agentchat.group.patterns.pattern import Pattern
 from masguard.adapters.ag2_classic.closures import nested_chats
 from masguard.adapters.ag2_classic.meeting import is_plumbing
 
-PATTERN_USER = "_User"
-"""The agent that a pattern with no user agent makes to send the task."""
-
 
 class Team:
     """Every agent that can be reached from some chats, through groups, nested chats and handoffs."""
