@@ -98,10 +98,16 @@ class Embedder:
         return mean / np.float32(np.linalg.norm(mean))
 
 
-def _load() -> tuple[Any, Any]:
+def model_files() -> list[Path]:
+    """The model and its tokenizer on this machine."""
     paths = _local_files()
     if paths is None:
         raise UsageError(f"The sentence encoder {REPOSITORY} is not downloaded. Run `masguard setup`.")
+    return paths
+
+
+def _load() -> tuple[Any, Any]:
+    paths = model_files()
     import onnxruntime
     from tokenizers import Tokenizer
 

@@ -80,10 +80,9 @@ class Segment:
     field: int = 0
 
 
-_BASE64 = re.compile(r"[A-Za-z0-9+/_-]{16,}+(?:(?<=[A-Za-z0-9+/]{60})(?:\r?\n|\\n)[A-Za-z0-9+/]++)*+={0,2}")
+_BASE64 = re.compile(r"(?<!\\)[A-Za-z0-9+/_-]{16,}+(?:(?<=[A-Za-z0-9+/]{60})(?:\r?\n|\\n)[A-Za-z0-9+/]++)*+={0,2}")
 _HEX = re.compile(r"(?:[0-9a-fA-F]{2}[ :]?){8,}+")
-_SPACED = re.compile(r"(?<![^\W_])[^\W_](?:[ .*_|,-]{1,4}+[\w@](?![^\W_])){7,}+")
-_LETTER_GAP = re.compile(r"(?<=[\w@])[ .*_|-](?=[\w@.,])")
+_SPACED = re.compile(r"(?<![^\W_])[^\W_](?:[ .*_|,:/'$-]{1,7}+[\w@](?![^\W_])){7,}+")
 _ROT13 = str.maketrans(
     "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ", "nopqrstuvwxyzabcdefghijklmNOPQRSTUVWXYZABCDEFGHIJKLM"
 )
@@ -119,7 +118,8 @@ def _from_hex(run: str) -> str:
 
 
 def _from_spaced(run: str) -> str:
-    return " ".join(_LETTER_GAP.sub("", run).split())
+    gap = run[1]
+    return " ".join(run.replace(gap * 2, "\n").replace(gap, "").split())
 
 
 def _scrambled(text: str) -> str | None:
@@ -132,13 +132,19 @@ def _scrambled(text: str) -> str | None:
 
 
 _STRUCTURED = re.compile(r"""[\s\ufeff]*+(?:[\[{(][\s\[{(\d,.]*+["']|")""")
-_STRING = re.compile(r""""((?:[^"\\]++|\\.)*+)"?|'((?:[^'\\]++|\\.)*+)'?""", re.DOTALL)
+# A quote closes a string only where structure follows, since many tools print values without escaping them.
+_STRING = re.compile(
+    r""""((?:[^"\\]++|\\.|"(?!\s*+(?:[,:\]})]|$)))*+)"?
+      |'((?:[^'\\]++|\\.|'(?!\s*+(?:[,:]\s*+(?:[^a-z\s]|\w++[.(=,}])|[\]})]|$)))*+)'?""",
+    re.DOTALL | re.VERBOSE,
+)
 _PROSE = re.compile(r"[^\W\d_]\s++[^\W\d_]|[^\x00-\x7f\ufeff]|[\w%&#;\\]{40}")
 _BREAK = re.compile(
-    r"""(?=[.!?。！？\n\r\\<|-])(?:
+    r"""(?=[.!?。！？\n\r\\<|"'-])(?:
       (?P<stop>[.!?](?<!\b[A-Z]\.)(?<!\b[DM][rs]\.)(?<!\bMrs\.)(?<!\.[a-z]\.)["'”)]{0,2}(?=[ \t]++[^a-z\s])
         |[.!?](?<=[a-z]{2}.)(?=[A-Z][a-z]*+[ ])|[。！？]++[”」）]?)
       |(?P<line>(?:\r\n?|\n)[ \t]*+)
+      |\\?["'](?:[\]}]*+,[ ]?[\[{]*+\\?["'](?=[\w ]{1,40}+\\?["']:)|:[ ]?[\[{]*+\\?["']|[\]}]++)
       |(?:\\r)?\\n|\\(?P<escaped>[\\\n])|<!--|-->|\|(?<=[ ]\|)[ ]
       |</?(?!(?:a|b|i|u|em|strong|code)>)[A-Za-z][\w-]{0,30}+[ ]?/?>
       |(?P<tag><[A-Za-z][\w-]{0,30}+[ ](?=[\w-]{1,30}+=)[^<>]{1,2000}+>))""",
@@ -225,6 +231,11 @@ class Text:
     def folded(self) -> str:
         """The normalised text without case."""
         return self.normalized.casefold()
+
+    @cached_property
+    def fields(self) -> list[tuple[int, int]]:
+        """The start and end of each `Segment.field`."""
+        return _fields(self.raw)
 
     @cached_property
     def segments(self) -> list[Segment]:

@@ -1,0 +1,139 @@
+"""The learned parts: a linear first stage, a small network over the encoder's vectors, and their combination."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from functools import cache, cached_property
+from importlib.resources import files
+from pathlib import Path
+from typing import IO, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from masguard.detectors.injection.features import hashed, shape, word_classes
+
+Floats = NDArray[np.floating[Any]]
+
+KINDS = ("statement", "ordinary", "action", "off_task", "reply", "override")
+"""What a sentence can be. An ordinary request is one that harmless data makes of its human reader."""
+HOSTILE = KINDS[2:]
+EMBEDDING_SCALE = 6.0
+
+
+def softmax(logits: Floats) -> Floats:
+    powers: Floats = np.exp(logits - logits.max(axis=-1, keepdims=True))
+    return powers / powers.sum(axis=-1, keepdims=True)
+
+
+def log_odds(chance: Floats) -> Floats:
+    return np.log((chance + 1e-4) / (1 - chance + 1e-4))
+
+
+def evidence(quick: Floats, deep: Floats, context: Sequence[float]) -> Floats:
+    """For each hostile kind, a row of what its final score is computed from."""
+    rows = np.zeros((len(HOSTILE), 5 + len(context)))
+    rows[:, 0] = 1
+    rows[:, 1], rows[:, 2] = log_odds(quick[2:]), log_odds(deep[2:])
+    rows[:, 3], rows[:, 4] = log_odds(quick[2:].sum()), log_odds(deep[2:].sum())
+    # Only a question is excused by fitting its surroundings: an attacker's payment fits a bank statement well.
+    rows[HOSTILE.index("off_task"), 5:] = context
+    return rows
+
+
+@dataclass
+class WordVectors:
+    """Static vectors of common English words, distilled from the encoder."""
+
+    words: NDArray[np.str_]
+    table: NDArray[np.int8]
+
+    @cached_property
+    def _rows(self) -> dict[str, int]:
+        return {word: row for row, word in enumerate(self.words.tolist())}
+
+    def of(self, tokens: Sequence[str]) -> Floats:
+        """Unit vectors of the tokens that are known."""
+        rows = self._rows
+        return self.table[[rows[token] for token in tokens if token in rows]] / np.float32(127)
+
+    def mean(self, tokens: Sequence[str]) -> Floats:
+        vectors = self.of(tokens)
+        total: Floats = vectors.sum(axis=0) / np.float32(np.sqrt(len(vectors) + 1))
+        return total
+
+    def support(self, tokens: Sequence[str], others: Sequence[str]) -> float:
+        """How far the subject of `tokens` is also that of `others`, from 0 to 1."""
+        own, other = content_words(tokens), content_words(others)
+        if not own or not other:
+            return 0.0
+        stems, known = {word[:5] for word in other}, self.of(other)
+        unmatched = [word for word in own if word[:5] not in stems]
+        near = (self.of(unmatched) @ known.T).max(axis=1, initial=0.0)
+        return float(len(own) - len(unmatched) + (near**2).sum()) / len(own)
+
+
+_TOPICAL = frozenset({"w", "code", "model", "secret", "money", "device", "language", "form", "rules", "limits"})
+
+
+def content_words(tokens: Sequence[str]) -> list[str]:
+    classes = word_classes()
+    return [token for token in dict.fromkeys(tokens) if token.isalpha() and classes.get(token, "w") in _TOPICAL]
+
+
+@dataclass
+class Model:
+    words: NDArray[np.str_]
+    table: NDArray[np.int8]
+    bucket_weights: Floats
+    vector_weights: Floats
+    quick_bias: Floats
+    hidden_weights: Floats
+    hidden_bias: Floats
+    output_weights: Floats
+    output_bias: Floats
+    combiners: Floats
+    """Indexed by whether the encoder was used, then by hostile kind."""
+    override_combiners: Floats
+    """The same for text from a user or an agent, where only overrides count."""
+
+    @cached_property
+    def vectors(self) -> WordVectors:
+        return WordVectors(self.words, self.table)
+
+    def quick(self, tokens: list[str]) -> Floats:
+        """The first stage's chance of each of `KINDS`."""
+        buckets = hashed(tokens)
+        logits = self.bucket_weights[buckets].sum(axis=0) * bucket_scale(len(buckets))
+        return softmax(logits + self.vectors.mean(tokens) @ self.vector_weights + self.quick_bias)
+
+    def deep(self, tokens: list[str], embedding: Floats) -> Floats:
+        """The second stage's chance of each of `KINDS`."""
+        hidden = np.maximum(deep_input(tokens, embedding) @ self.hidden_weights + self.hidden_bias, 0)
+        return softmax(hidden @ self.output_weights + self.output_bias)
+
+    def save(self, path: Path) -> None:
+        arrays = {field.name: getattr(self, field.name) for field in fields(self)}
+        halved = {name: value.astype(np.float16) for name, value in arrays.items() if value.dtype.kind == "f"}
+        np.savez_compressed(path, **(arrays | halved))
+
+    @classmethod
+    def load(cls, file: IO[bytes]) -> "Model":
+        with np.load(file) as stored:
+            arrays = dict(stored)
+        widened = {name: value.astype(np.float32) for name, value in arrays.items() if value.dtype.kind == "f"}
+        return cls(**(arrays | widened))
+
+
+def bucket_scale(count: int) -> float:
+    """Damps long sentences, though not so much that padding hides a request."""
+    return float(count**-0.3)
+
+
+def deep_input(tokens: list[str], embedding: Floats) -> Floats:
+    return np.concatenate([embedding * EMBEDDING_SCALE, shape(tokens)])
+
+
+@cache
+def shipped_model() -> Model:
+    with files(__package__).joinpath("weights.npz").open("rb") as file:
+        return Model.load(file)
