@@ -85,6 +85,11 @@ class Store:
             raise UsageError(f"{self.folder} refers to {path!r}, which is outside its traces folder.")
         return Trace.load(self.folder / path)
 
+    def trace_paths(self) -> list[str]:
+        if self.folder is None:
+            return list(self._traces)
+        return sorted(f"traces/{path.name}" for path in (self.folder / "traces").glob("*.jsonl"))
+
     def add(self, result: Trial | Control) -> None:
         if self.folder is None:
             return
