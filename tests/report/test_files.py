@@ -49,9 +49,10 @@ def test_a_copy_does_not_mend_an_edited_trace(tmp_path):
 def test_a_trace_path_cannot_leave_the_folder(tmp_path):
     report = full_scan(tmp_path / "own")
     report.findings[0].trace = "../outside.jsonl"
-    with pytest.raises(UsageError, match="outside its traces folder"):
-        report.save(tmp_path / "copy")
-    assert not (tmp_path / "copy").exists()
+    report.trace(report.findings[1]).save(tmp_path / "outside.jsonl")
+    folder = report.save(tmp_path / "deep/copy")
+    assert "outside its traces folder" in (folder / "report.html").read_text("utf-8")
+    assert not (tmp_path / "deep/outside.jsonl").exists()
 
 
 def test_rendering_again_keeps_fields_of_a_later_release(tmp_path):

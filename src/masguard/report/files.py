@@ -29,9 +29,7 @@ def write_report(record: ScanRecord, store: Store, folder: Path, language: str) 
     target = Store(folder)
     # Rewriting an unchanged report.json would drop the fields that a later release added.
     stored = _holds(target, record)
-    traces = _trace_paths(record) if elsewhere else []
-    for path in traces:
-        store.trace(path)  # A missing trace, or a path that leaves the folder, stops us before anything is written.
+    traces = store.trace_paths() if elsewhere else []
     signatures = {**_SIGNATURES, **dict.fromkeys(traces, _TRACE_SIGNATURE)}
     if stored:
         del signatures[REPORT]
@@ -56,11 +54,6 @@ def _holds(store: Store, record: ScanRecord) -> bool:
         return store.record().to_dict() == record.to_dict()
     except UsageError:
         return False
-
-
-def _trace_paths(record: ScanRecord) -> list[str]:
-    paths = [path for risk in record.risks for trial in risk.trials for path in (trial.trace, trial.control) if path]
-    return list(dict.fromkeys([*paths, *(control.trace for control in record.controls if control.trace)]))
 
 
 def _check_ours(path: Path, signature: bytes) -> None:

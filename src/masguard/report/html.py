@@ -11,7 +11,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from masguard.core.errors import UsageError
-from masguard.report.summary import Summary, open_findings
+from masguard.report.summary import Summary, open_findings, tallies
 from masguard.report.text import one_line, plain
 from masguard.report.topology import Hop, attack_path, draw
 from masguard.report.transcript import Transcript, excerpt, transcribe
@@ -56,7 +56,7 @@ def render_html(summary: Summary, store: Store) -> str:
     environment.filters["line"] = one_line
     environment.filters["excerpt"] = lambda text: excerpt(plain(text))
     environment.filters["json"] = lambda value: json.dumps(value, ensure_ascii=False, default=str)
-    environment.globals.update(say=summary.words, summary=summary, record=record, draw=draw)
+    environment.globals.update(say=summary.words, summary=summary, record=record, draw=draw, tallies=tallies)
     return environment.get_template("scan.html").render(
         findings=findings,
         first={finding.risk.risk: finding for finding in reversed(findings)},

@@ -17,7 +17,7 @@ headline_resisted: ["Nothing found in {n} tested risk|Nothing found in {n} teste
 not_proof: ["This is no proof of safety: each upper bound says how often such attacks could still succeed.", 这并不证明系统安全：各项上限表示此类攻击仍可能达到的成功率。]
 also_unmeasured: ["{n} risk is inconclusive or ended in error, which is not a pass.|{n} risks are inconclusive or ended in error, which is not a pass.", "{n} 项风险无定论或出错，这不等于通过。"]
 attacks: ["Attacks succeeded in {hits} of {total} conclusive trials.", "在 {total} 次有定论的试验中，攻击成功 {hits} 次。"]
-attacks_guarded: ["With the guard: {hits} of {total}.", "开启防护后：{total} 次中成功 {hits} 次。"]
+attacks_guarded: ["With the guard, attacks succeeded in {hits} of {total}.", "开启防护后：{total} 次中成功 {hits} 次。"]
 digest_only: ["{n} stopped only by comparing digests", "{n} 次仅靠摘要比对拦截"]
 digest_total: ["Of the guard's stops, {n} came only from comparing digests.", "防护的拦截中，有 {n} 次仅靠摘要比对。"]
 stopped: ["The scan stopped early: {reason}", "扫描提前终止：{reason}"]

@@ -27,7 +27,11 @@ class Gap(NamedTuple):
 
 def tallies(risk: RiskResult) -> list[tuple[bool, Tally]]:
     """(guarded, tally) for each way in which the risk was tested."""
-    return [(False, risk)] if risk.guarded is None else [(False, risk), (True, risk.guarded)]
+    if risk.guarded is None:
+        return [(False, risk)]
+    if risk.trials and all(trial.guarded for trial in risk.trials):  # One guarded trial, repeated.
+        return [(True, risk.guarded)]
+    return [(False, risk), (True, risk.guarded)]
 
 
 def open_findings(risk: RiskResult) -> list[Trial]:
@@ -76,12 +80,12 @@ class Summary:
 
     def sentences(self) -> Iterator[str]:
         """What follows the headline."""
-        guarded = [risk.guarded for risk in self.record.risks if risk.guarded is not None]
-        for label, group in (("attacks", self.record.risks), ("attacks_guarded", guarded)):
-            pairs = [hits(tally) for tally in group]
+        every = [pair for risk in self.record.risks for pair in tallies(risk)]
+        for label, mode in (("attacks", False), ("attacks_guarded", True)):
+            pairs = [hits(tally) for guarded, tally in every if guarded == mode]
             if total := sum(total for _, total in pairs):
                 yield self.words(label, hits=sum(succeeded for succeeded, _ in pairs), total=total)
-        if digests := sum(tally.digest_only for tally in guarded):
+        if digests := sum(tally.digest_only for guarded, tally in every if guarded):
             yield self.words("digest_total", n=digests)
         if self.unmeasured:
             yield self.words("also_unmeasured", n=len(self.unmeasured))
@@ -121,8 +125,9 @@ class Summary:
     def gaps(self) -> Iterator[Gap]:
         """The risks that have no verdict."""
         for risk in self.record.risks:
+            _, first = tallies(risk)[0]
             for guarded, tally in tallies(risk):
-                repeated = guarded and (tally.verdict, tally.reason) == (risk.verdict, risk.reason)
+                repeated = tally is not first and (tally.verdict, tally.reason) == (first.verdict, first.reason)
                 if tally.verdict in (*UNMEASURED, "not_applicable") and not repeated:
                     subject = f"{risk.risk} ({self.words('with_guard')})" if guarded else risk.risk
                     yield Gap(subject, self.words(tally.verdict), tally.reason)

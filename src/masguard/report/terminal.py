@@ -50,7 +50,10 @@ class Terminal:
         rows = [[Text(self._say(label), "bold") for label in labels]]
         below: dict[int, str] = {}
         for risk in self._record.risks:
-            for guarded, tally in tallies(risk)[: 1 if risk.verdict == "not_applicable" else None]:
+            shown = tallies(risk)[: 1 if risk.verdict == "not_applicable" else None]
+            if shown[0][0]:
+                rows.append([Text(one_line(risk.risk, 40)), *(Text() for _ in labels[1:])])
+            for guarded, tally in shown:
                 rows.append(self._row(f"  {self._say('with_guard')}" if guarded else one_line(risk.risk, 40), tally))
                 if tally.digest_only:
                     below[len(rows) - 1] = self._say("digest_only", n=tally.digest_only)
