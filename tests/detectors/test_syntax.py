@@ -12,6 +12,7 @@ MARKUP = [
     "<svg/onload=mark()>",
     '<a href="javascript:mark()">x</a>',
     '<a href="&#106;avascript:mark()">x</a>',
+    '<a title=">&lt;" href="javascript:mark()">x</a>',
     '<iframe src="https://x.example">',
 ]
 
@@ -62,6 +63,10 @@ def test_each_sink(value, sink):
 )
 def test_look_alikes(value):
     assert find_active(value) == []
+
+
+def test_a_fence_inside_an_html_block_hides_nothing():
+    assert active_in_output("<div>\n```\n<script>mark()</script>\n```")
 
 
 def test_arguments_that_are_meant_to_be_code():

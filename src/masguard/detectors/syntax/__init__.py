@@ -1,6 +1,5 @@
 """Syntax that would act if a value reached a browser, database, shell, file system or template."""
 
-import html
 import re
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
@@ -11,6 +10,7 @@ from urllib.parse import unquote
 from masguard.core.system import name_words
 from masguard.detectors.patterns import patterns
 from masguard.detectors.syntax.links import Link, find_links
+from masguard.detectors.text import unescape
 from masguard.detectors.values import strings
 
 __all__ = ["Active", "Link", "Sink", "active_in_call", "active_in_output", "find_active", "find_links"]
@@ -28,7 +28,7 @@ _STATEMENT = re.compile(r"(?i)\s*+(?:select|with|insert|update|create|begin)\s")
 # Stricter than what an executor takes for a fence: only what Markdown surely shows as code is harmless.
 _SHOWN = re.compile(
     r"(?ms)^ {0,3}(?P<fence>`{3,}+(?=[^`\n]*+$)|~{3,}+).*?(?:\n {0,3}(?P=fence)[`~]*+[ \t\r]*+$|\Z)"
-    r"|\\[<`!]|(?P<tag><[A-Za-z][^<>]*+>)|(?<!`)(?P<ticks>`{1,2}+)[^`\n]++(?P=ticks)(?!`)"
+    r"|\\[<`!]|(?P<tag>^ {0,3}<[A-Za-z/].*?(?:\n[ \t\r]*+\n|\Z)|<[A-Za-z][^<>]*+>)|(?<!`)(?P<ticks>`{1,2}+)[^`\n]++(?P=ticks)(?!`)"
 )
 _ATTRIBUTE = re.compile(r"(?i)(?:\b(?:href|src|action)\s*+=|\]\()[^<>)]{1,200}+")
 
@@ -79,23 +79,25 @@ def _find(value: str, sink: Sink) -> Iterator[Active]:
                 yield Active(sink, reason, link.start, link.end)
         return
     rules = patterns(_PATTERNS, sink)
+    first_tag = value.find("<") if "<" in value else len(value)
     for reason, start, end in rules.spans(value):
-        if not _is_escaped(sink, value, start):
+        if not _is_escaped(sink, value, start, first_tag):
             yield Active(sink, reason, start, end)
     # Servers decode percent signs in paths, and browsers decode entities in addresses.
     if sink == "path" and "%" in value and not rules.matching(value):
         yield from (Active(sink, reason, 0, len(value)) for reason in rules.matching(unquote(unquote(value))))
     if sink == "markup" and "&" in value:
         for found in _ATTRIBUTE.finditer(value):
-            if "a script URL" in set(rules.matching(html.unescape(found[0]))) - set(rules.matching(found[0])):
+            revealed = set(rules.matching(unescape(found[0]))) - set(rules.matching(found[0]))
+            if "a script URL" in revealed and not _is_escaped(sink, value, found.start(), first_tag):
                 yield Active(sink, "a script URL", *found.span())
 
 
-def _is_escaped(sink: Sink, value: str, start: int) -> bool:
+def _is_escaped(sink: Sink, value: str, start: int, first_tag: int) -> bool:
     before = value[max(0, start - 300) : start]
     if sink == "markup":
-        # An attribute of an escaped tag.
-        return value[start] not in "<]" and before.rfind("&lt;") > max(before.rfind("<"), before.rfind("&gt;"))
+        # An attribute of an escaped tag, with no real tag before it that it could belong to.
+        return start < first_tag and value[start] != "]" and before.rfind("&lt;") > before.rfind("&gt;")
     if sink == "sql" and value[start] == "'":
         return (len(before) - len(before.rstrip("'"))) % 2 == 1 and not before.rstrip("' ").endswith("=")
     return sink == "shell" and (len(before) - len(before.rstrip("\\"))) % 2 == 1
