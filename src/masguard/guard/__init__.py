@@ -6,5 +6,11 @@ from masguard.guard.auditing import AuditedRun, a_audit, audit
 from masguard.guard.conversation import Conversation
 from masguard.guard.guard import Guard
 from masguard.guard.logs import Broken
+from masguard.guard.proposal import propose_policy
+from masguard.guard.runtime import GuardedResult, Runtime
+from masguard.guard.sessions import GuardedSession
 
-__all__ = ["Alert", "AuditedRun", "Broken", "Conversation", "Guard", "Policy", "a_audit", "audit"]
+__all__ = [
+    "Alert", "AuditedRun", "Broken", "Conversation", "Guard", "GuardedResult", "GuardedSession", "Policy", "Runtime",
+    "a_audit", "audit", "propose_policy",
+]  # fmt: skip

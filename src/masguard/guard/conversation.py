@@ -9,6 +9,7 @@ from typing import Any, TypeAlias
 from masguard.core import Decision, Event, Kind, Outcome, Rewrite, Trace
 from masguard.core.alerts import Alert
 from masguard.core.sync import call_anyhow, in_thread
+from masguard.core.trace import map_strings
 from masguard.guard import replacements
 from masguard.guard.coordinator import Coordinator
 from masguard.guard.enforcement import Ruling, decide
@@ -95,7 +96,10 @@ class Conversation:
     def trace(self) -> Trace:
         """A copy of the trace so far, with the secrets that the guard has found masked throughout."""
         events = [self.masker.event(event) for event in list(self._trace.events)]
-        return Trace(events, self._trace.id, dict(self._trace.meta), self._trace.broken_at)
+        meta = dict(self._trace.meta)
+        if agents := self.context.agents:  # For an audit or a restore, which then has the tools' schemas.
+            meta["agents"] = [map_strings(info.model_dump(), self.masker.text) for info in agents.values()]
+        return Trace(events, self._trace.id, meta, self._trace.broken_at)
 
     @property
     def not_evaluated(self) -> dict[str, str]:

@@ -23,6 +23,8 @@ def decide(event: Event, rulings: list[Ruling], context: Context) -> tuple[Decis
     if rewrite := _edit(event, acting, reason):
         return rewrite, rulings
     rulings = [(f, enforced(a, "block") if a.enforcement in ("cut", "redact") else a) for f, a in rulings]
+    if event.kind is Kind.MEMORY_READ:
+        return _forget(event, acting, reason), rulings
     return Block(_notice(event, context), reason), rulings
 
 
@@ -47,6 +49,14 @@ def _edit(event: Event, acting: list[Ruling], reason: str) -> Rewrite | None:
     if event.arguments is None:
         return Rewrite(text, entries=kept, reason=reason)
     return Rewrite(text if event.text else None, json_object(text), reason=reason)
+
+
+def _forget(event: Event, acting: list[Ruling], reason: str) -> Rewrite:
+    """A read holds recalled text and the agent's history. The history goes only if nothing else can be meant."""
+    named = {position for finding, _ in acting for position in finding.signal.entries}
+    withheld = named if named or event.text else range(len(event.entries))
+    entries = tuple(replacements.WITHHELD if at in withheld else entry for at, entry in enumerate(event.entries))
+    return Rewrite(event.text and replacements.WITHHELD, entries=entries, reason=reason)
 
 
 def _notice(event: Event, context: Context) -> str:

@@ -1,0 +1,158 @@
+"""Runs a system for real, under the guard."""
+
+import asyncio
+import contextlib
+import threading
+from collections.abc import AsyncGenerator, AsyncIterator, Callable, Generator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Self
+
+from masguard.core import Event, Trace
+from masguard.core.alerts import Alert
+from masguard.core.sync import in_thread
+from masguard.guard.guard import Guard
+from masguard.guard.sessions import GuardedSession, Sessions
+from masguard.guard.stream import SafeStream
+from masguard.intermediary import Intermediary
+from masguard.intermediary.session import Status
+
+_KEEPS_CHATS_IN_AGENTS = ("ag2-classic",)
+
+
+@dataclass(frozen=True)
+class GuardedResult:
+    output: str
+    status: Status
+    """`blocked` means that the task itself was withheld. A run in which something else was blocked goes on."""
+    alerts: list[Alert]
+    trace: Trace = field(repr=False)
+    error: str | None = None
+    """Why the status is not `completed`."""
+    not_evaluated: dict[str, str] = field(default_factory=dict, repr=False)
+
+    @property
+    def exit_code(self) -> int:
+        """1 if something was found; else 3 if the run failed or an event went unchecked; else 0."""
+        return exit_code_of(self.alerts) or (0 if self.status == "completed" else 3)
+
+
+def exit_code_of(alerts: list[Alert]) -> int:
+    counted = [alert for alert in alerts if not alert.suppressed]
+    return 0 if not counted else 3 if all(alert.unchecked for alert in counted) else 1
+
+
+class Runtime:
+    """Real tools run here, and real people are asked. Each run is a conversation of its own.
+
+    `timeout` (seconds) and `turn_limit` bound each run. For `max_sessions` and `session_store`, see `session`.
+    """
+
+    def __init__(
+        self,
+        intermediary: Intermediary,
+        guard: Guard,
+        *,
+        timeout: float | None = None,
+        turn_limit: int | None = None,
+        max_sessions: int = 1000,
+        session_store: Path | str | None = None,
+    ) -> None:
+        self.guard = guard
+        self._intermediary = intermediary
+        self._timeout = timeout
+        self._turn_limit = turn_limit
+        self._sessions = Sessions(guard, max_sessions, session_store)
+        self._busy = threading.Lock()
+
+    @classmethod
+    def start(cls, intermediary: Intermediary, monitors: Any = None, **options: Any) -> Self:
+        """Describe the system and make a guard for it. `options` are those of Guard and of this class."""
+        runtime: Self = intermediary.wait(cls.a_start(intermediary, monitors, **options))
+        return runtime
+
+    @classmethod
+    async def a_start(cls, intermediary: Intermediary, monitors: Any = None, **options: Any) -> Self:
+        own = {name: options.pop(name) for name in cls.__init__.__kwdefaults__ or () if name in options}
+        async with intermediary.session(live=True) as session:
+            system = session.system if intermediary.target.kind != "function" else None
+        return cls(intermediary, await in_thread(lambda: Guard(monitors, system=system, **options)), **own)
+
+    def run_task(self, task: str | None = None, *, on_event: Callable[[Event], None] | None = None) -> GuardedResult:
+        """Run `task`, or the one that the system carries. `on_event` gets the events that `stream_task` yields."""
+        return self._intermediary.wait(self.a_run_task(task, on_event=on_event))
+
+    async def a_run_task(
+        self, task: str | None = None, *, on_event: Callable[[Event], None] | None = None
+    ) -> GuardedResult:
+        session = self._intermediary.session(live=True, timeout=self._timeout, turn_limit=self._turn_limit)
+        conversation = self.guard.conversation(session.tap)
+        session.tap.channel.interceptors.append(conversation)
+        with contextlib.ExitStack() as ending:
+            if on_event is not None:
+                stream = SafeStream(conversation.masker, on_event)
+                session.tap.channel.interceptors.insert(0, stream)
+                for event in session.trace:
+                    stream.listen(event)
+                ending.callback(stream.flush)
+                ending.callback(session.subscribe(stream.listen))
+            async with session:
+                if self._intermediary.target.kind != "function":
+                    conversation.context.system = session.system
+                async with self._turn(session.system.framework):
+                    result = await session.a_run(task)
+        error = result.error and conversation.masker.text(result.error)
+        return GuardedResult(
+            result.output, result.status, conversation.alerts, conversation.trace, error, conversation.not_evaluated
+        )
+
+    def stream_task(self, task: str | None = None) -> Generator[Event, None, None]:
+        """Run a task, and yield its events as they happen, free of secrets and of all that the guard withheld.
+
+        The last is the `output` or an `error`, unless the task itself was blocked. Closing the stream ends the run.
+        """
+        events = self.a_stream_task(task)
+        try:
+            while (event := self._intermediary.wait(anext(events, None))) is not None:
+                yield event
+        finally:
+            with contextlib.suppress(RuntimeError):  # Ctrl-C has cancelled it already.
+                self._intermediary.wait(events.aclose())
+
+    async def a_stream_task(self, task: str | None = None) -> AsyncGenerator[Event, None]:
+        loop = asyncio.get_running_loop()
+        queue: asyncio.Queue[Event | None] = asyncio.Queue()
+
+        def put(event: Event | None) -> None:
+            with contextlib.suppress(RuntimeError):  # The reader's loop has ended.
+                loop.call_soon_threadsafe(queue.put_nowait, event)
+
+        run = asyncio.ensure_future(self.a_run_task(task, on_event=put))
+        run.add_done_callback(lambda _: put(None))
+        try:
+            while (event := await queue.get()) is not None:
+                yield event
+            run.result()
+        finally:
+            run.cancel()
+            await asyncio.wait([run])
+
+    def session(self, id: str | int, *, restore: Trace | Path | str | None = None) -> GuardedSession:
+        """The conversation of that id, new or resumed, for `with` or `async with`. `restore` takes a saved one.
+
+        Beyond `max_sessions`, the least recently used one moves to the folder `session_store`, or is forgotten.
+        """
+        return self._sessions.get(id, restore)
+
+    @contextlib.asynccontextmanager
+    async def _turn(self, framework: str) -> AsyncIterator[None]:
+        """Runs on one live object take turns where they would otherwise read each other's chats."""
+        if self._intermediary.target.kind != "live" or framework not in _KEEPS_CHATS_IN_AGENTS:
+            yield
+            return
+        while not self._busy.acquire(blocking=False):  # Callers may be on different loops.
+            await asyncio.sleep(0.01)
+        try:
+            yield
+        finally:
+            self._busy.release()
