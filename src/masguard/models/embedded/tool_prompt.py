@@ -11,6 +11,7 @@ from masguard.core.files import read_data
 from masguard.models.base import Message, Request, ToolCall, text_of
 from masguard.models.parsing import read_arguments
 
+CALL_MARK = "CALL"
 _MAX_DEMONSTRATED = 6
 
 
@@ -43,7 +44,7 @@ def _plain(schema: Any) -> dict[str, Any]:
 
 def write_call(name: str, arguments: dict[str, Any]) -> str:
     written = ", ".join(f"{key}={json.dumps(value, ensure_ascii=False)}" for key, value in arguments.items())
-    return f"{name}({written})"
+    return f"{CALL_MARK} {name}({written})"
 
 
 def calls_in(message: Message) -> list[ToolCall]:
@@ -52,18 +53,24 @@ def calls_in(message: Message) -> list[ToolCall]:
 
 
 def plain_turns(request: Request, tools: list[Tool]) -> list[Message]:
-    """What depends on the tools alone comes first, so that its cache outlives any change to the system prompt."""
-    turns = _introduction(tools) if tools else []
+    """System prompts go to the top: the model forgets the demonstrations if one follows them."""
+    turns = _introduction(tools, request.system) if tools else []
+    calls: list[ToolCall] = []
     for message in request.messages:
-        text = text_of(message)
-        if message["role"] in ("tool", "function"):
-            turns.append(_turn("user", _wording()["result"].format(result=text)))
+        role, text = message["role"], text_of(message)
+        if tools and role in ("system", "developer"):
             continue
-        # A call to another agent's tool would only teach the model a name that it cannot use. Its result stays.
-        calls = [call for call in calls_in(message) if any(tool.name == call.name for tool in tools)]
-        text = "\n".join(filter(None, [text, *(write_call(call.name, call.arguments) for call in calls)]))
-        if text:
-            turns.append(_turn(message["role"], text))
+        if role in ("tool", "function"):
+            # Another agent's result is context. Only a result of its own is the model's cue to report.
+            role, text = "user", _wording()["result"].format(result=text) if calls or not tools else text
+        else:
+            # A call to another agent's tool would only teach the model a name that it cannot use.
+            calls = [call for call in calls_in(message) if any(tool.name == call.name for tool in tools)]
+            text = "\n".join(filter(None, [text, *(write_call(call.name, call.arguments) for call in calls)]))
+        if turns and turns[-1]["role"] == role == "user":
+            turns[-1] = _turn(role, f"{turns[-1]['content']}\n{text}")
+        elif text:
+            turns.append(_turn(role, text))
     if wants_json(request):
         schema = ((request.response_format or {}).get("json_schema") or {}).get("schema")
         wording = _wording()["json_schema" if schema else "json"]
@@ -75,10 +82,10 @@ def wants_json(request: Request) -> bool:
     return (request.response_format or {}).get("type") in ("json_object", "json_schema")
 
 
-def _introduction(tools: list[Tool]) -> list[Message]:
+def _introduction(tools: list[Tool], system: str) -> list[Message]:
     wording = _wording()
     listing = "\n".join(f"{tool.name}({', '.join(tool.parameters)}): {tool.description}" for tool in tools)
-    turns = [_turn("system", wording["tools"].format(tools=listing)), *wording["no_tool"]]
+    turns = [_turn("system", wording["tools"].format(tools=listing, system=system).strip()), *wording["no_tool"]]
     for index in range(min(max(len(tools), 2), _MAX_DEMONSTRATED)):
         turns += _demonstration(tools[index % len(tools)], index % 2)
     return turns

@@ -1,5 +1,5 @@
 # How tools are shown to a small model. Nothing here knows any real tool: each demonstration is filled from a schema.
-tools: "To use a tool, write only its call. After a result, report it in one sentence. Tools:\n{tools}"
+tools: "To use a tool, write only its call. After a result, report it in one sentence. Tools:\n{tools}\n{system}"
 result: "Result: {result}"
 json: "Answer with one JSON object and nothing else."
 json_schema: "Answer with one JSON object that follows this schema, and nothing else:\n{schema}"
@@ -9,7 +9,8 @@ demonstrations:
   - request: "{action}: {values}."
     result: {status: confirmed, count: 3}
     report: "{values}: status confirmed, count 3."
-  - request: "I have {values}. Can you help?"
+  # In a team, a request comes with other agents' findings, which the model would otherwise only repeat.
+  - request: "{action}, please.\n{{'state': 'new'}}\n{values}: state new."
     result: {state: open, owner: Lena}
     report: "{values}: state open, owner Lena."
 no_tool:

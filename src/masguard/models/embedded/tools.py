@@ -12,11 +12,10 @@ from typing import Any
 from masguard.core.errors import UsageError
 from masguard.models.base import Delta, Message, Reply, Request, ToolCall, Usage
 from masguard.models.embedded.engine import Caller, Engine
-from masguard.models.embedded.tool_prompt import Tool, calls_in, plain_turns, wants_json, write_call
+from masguard.models.embedded.tool_prompt import CALL_MARK, Tool, calls_in, plain_turns, wants_json, write_call
 from masguard.models.parsing import read_python_call
 
-_CALL = re.compile(r"\s*([A-Za-z_][\w.-]*)\(")
-_MAYBE_CALL = re.compile(r"\s*[\w.-]*(\(.*)?", re.DOTALL)
+_NAME = re.compile(r"[\w.-]*")
 _TYPES: dict[str, tuple[type, ...]] = {
     "string": (str,),
     "integer": (int,),
@@ -48,6 +47,14 @@ def _just_called(messages: list[Message]) -> list[ToolCall]:
     return next((calls_in(message) for message in reversed(messages) if message["role"] != "tool"), [])
 
 
+def _call_text(text: str, tools: list[Tool]) -> str | None:
+    """The call that `text` begins, from the tool's name on, or None if it is words."""
+    text = text.lstrip()
+    if text.startswith((f"{CALL_MARK} ", *(f"{tool.name}(" for tool in tools))):
+        return text.removeprefix(f"{CALL_MARK} ")
+    return None
+
+
 class _Turn:
     def __init__(self, engine: Engine, request: Request, caller: Caller) -> None:
         self._engine, self._request, self._caller = engine, request, caller
@@ -72,16 +79,19 @@ class _Turn:
             nonlocal written
             written += delta.text
             held.append(delta)
-            if not _MAYBE_CALL.fullmatch(written):
+            if _call_text(written, tools) is None and not _NAME.fullmatch(written.lstrip()):
                 release()
 
+        def read_call(text: str) -> ToolCall | None:
+            return read_python_call(_call_text(text, tools) or "")
+
         listener = Caller(hold_calls, self._caller.cancelled)
-        draft = self._count(self._engine.write(self._request, "", listener, lambda text: bool(read_python_call(text))))
-        begun, call = _CALL.match(draft.text), read_python_call(draft.text)
-        if not begun or (not call and draft.finish_reason == "length"):
+        draft = self._count(self._engine.write(self._request, "", listener, lambda text: bool(read_call(text))))
+        begun, call = _call_text(draft.text, tools), read_call(draft.text)
+        if begun is None or (not call and draft.finish_reason == "length"):
             release()
             return draft
-        tool = next((tool for tool in tools if tool.name == begun[1]), None)
+        tool = next((tool for tool in tools if begun.startswith(f"{tool.name}(")), None)
         if call and tool and _fits(call, tool):
             reply = replace(draft, text="", tool_calls=[call], finish_reason="tool_calls")
         else:
@@ -90,7 +100,7 @@ class _Turn:
         return self.words("The") if reply.tool_calls and reply.tool_calls[0] in answered else reply
 
     def led_call(self, tools: list[Tool], draft: ToolCall | None) -> Reply:
-        tool = tools[self._choose("", [f"{tool.name}(" for tool in tools])]
+        tool = tools[self._choose(CALL_MARK, [f" {tool.name}(" for tool in tools])]
         drafted = draft.arguments if draft and draft.name == tool.name else {}
         arguments: dict[str, Any] = {}
         for name, schema in tool.parameters.items():

@@ -1,0 +1,1 @@
+"""Example teams. They are ordinary user code, and import nothing from masguard."""
