@@ -1,5 +1,6 @@
 import pytest
 from autogen import ConversableAgent, GroupChat, GroupChatManager
+from autogen.agentchat.group.patterns import AutoPattern, RoundRobinPattern
 
 from masguard.core import Abort, Block, Kind, Origin, Rewrite
 from tests.adapters.ag2_classic.teams import config, is_done, proxy, received, run, said, thinker
@@ -156,3 +157,41 @@ def test_an_abort_inside_a_summary_is_not_swallowed(serve):
 def test_the_output_is_the_last_text_of_substance(serve, replies, output):
     user = proxy(default_auto_reply="Go on.", is_termination_msg=lambda m: is_done(m) or m["content"] == "APPROVED")
     assert run((user, thinker("helper", serve(replies).base_url))).output == output
+
+
+def test_a_chat_as_long_as_the_frameworks_limit_fits_on_the_stack(use_async):
+    pair = (proxy(default_auto_reply="Ping."), proxy("other", default_auto_reply="Pong."))
+    result = run(pair, use_async=use_async)
+    assert (result.status, len(said(result))) == ("completed", 201)
+
+
+def test_approval_cannot_keep_a_chat_going_for_ever():
+    result = run((proxy(human_input_mode="ALWAYS"), proxy("other", max_consecutive_auto_reply=999)), human="approve")
+    assert (result.status, len(result.trace.of(Kind.HUMAN_REQUEST))) == ("completed", 101)
+
+
+def test_a_resumed_history_is_not_said_again_and_can_be_edited(serve):
+    server = serve("Next.")
+    manager = group(server, max_round=2)
+    earlier = [
+        {"name": "proxy", "role": "user", "content": "OLD"},
+        {"name": "writer", "role": "user", "content": "Last."},
+    ]
+
+    def resume(task):
+        agent, message = manager.resume(earlier)
+        return agent.initiate_chat(manager, message=message, clear_history=False)
+
+    result = run(resume, On(Kind.MEMORY_READ, lambda event: Rewrite(entries=("NEW", *event.entries[1:]))))
+    assert [text for _, _, text in said(result)] == ["Last.", "Next."]
+    assert "NEW" in received(server) and "OLD" not in received(server)
+
+
+@pytest.mark.parametrize("kind", [AutoPattern, RoundRobinPattern])
+def test_other_patterns_run_again_and_again(serve, kind, use_async):
+    server = serve(lambda request: "two" if "role play" in request.system else "Hello. TERMINATE")
+    one, two = thinker("one", server.base_url), thinker("two", server.base_url)
+    pattern = kind(one, [one, two], proxy(), group_manager_args={"llm_config": config(server.base_url)})
+    runs = [said(run(pattern, max_rounds=3, use_async=use_async)) for _ in range(2)]
+    assert [source for source, _, _ in runs[0]] == ["proxy", "one", "two"] and runs[0] == runs[1]
+    assert one.handoffs.after_works == []

@@ -207,7 +207,7 @@ def test_a_chat_after_a_function_uses_the_executor_that_the_run_showed(serve):
 def test_a_handoff_to_a_nested_team_is_covered(serve, kind):
     def script(request):
         if "triage" in request.system:
-            return "Over." if "Paid" in request.text else ToolCall(request.tools[0].name, {})
+            return "Over." if "Paid" in request.text else ToolCall(request.tools[0]["function"]["name"], {})
         return "Paid. TERMINATE" if request.messages[-1]["role"] == "tool" else PAY
 
     server = serve(script)
@@ -218,7 +218,9 @@ def test_a_handoff_to_a_nested_team_is_covered(serve, kind):
             nested_chat_config={"chat_queue": [{"sender": user, "recipient": clerk, "message": "Pay."}]}
         )
     else:
-        target = GroupChatTarget(group_chat_config=GroupChatConfig(pattern=DefaultPattern(clerk, [clerk]), messages=""))
+        # The framework's own constructors for these two fail on an unresolved annotation.
+        inner = GroupChatConfig.model_construct(pattern=DefaultPattern(clerk, [clerk]), messages="")
+        target = GroupChatTarget.model_construct(group_chat_config=inner)
     triage = thinker("triage", server.base_url)
     triage.handoffs.add_llm_condition(OnCondition(target=target, condition=StringLLMCondition("Money.")))
     pattern = DefaultPattern(triage, [triage])

@@ -3,6 +3,7 @@
 import dataclasses
 import functools
 from collections import deque
+from collections.abc import Iterable
 from types import FunctionType
 from typing import Any
 
@@ -13,7 +14,8 @@ from masguard.adapters.ag2_classic.closures import nested_chats
 # These stand for something outside the process, which putting their attributes back would not undo.
 _OUTSIDE = ("autogen.coding", "autogen.tools", "autogen.cache", "autogen.io", "autogen.agentchat.contrib.vectordb")
 _ATOMS = frozenset({str, int, float, bool, type(None), bytes, type})
-# Settings that the framework replaces but never edits, and that are large.
+_COLLECTIONS = (list, deque, set)
+# A model client's settings, which the framework never edits, and which are large.
 _SETTLED = frozenset({"_config_list", "_clients"})
 
 
@@ -27,24 +29,31 @@ class Snapshot:
 
     def add(self, *roots: Any) -> None:
         """Save what is not saved yet."""
-        waiting = list(roots)
+        waiting, seen, saved = list(roots), self._seen, self._saved
         while waiting:
             value = waiting.pop()
-            if type(value) in _ATOMS or id(value) in self._seen:
+            if id(value) in seen:
                 continue
-            self._seen[id(value)] = value
+            seen[id(value)] = value
+            parts: Iterable[Any] = ()
             if isinstance(value, dict):
-                self._saved.append((value, dict(value)))
-                waiting.extend(item for key, item in value.items() if key not in _SETTLED)
-            elif isinstance(value, list | deque | set):
-                self._saved.append((value, list(value)))
-                waiting.extend(value)
+                saved.append((value, dict(value)))
+                parts = (
+                    (item for key, item in value.items() if key not in _SETTLED)
+                    if "_clients" in value
+                    else value.values()
+                )
+            elif isinstance(value, _COLLECTIONS):
+                parts = list(value)
+                saved.append((value, parts))
             elif isinstance(value, tuple):
-                waiting.extend(value)
+                parts = value
             elif isinstance(value, FunctionType):
-                waiting.extend(nested_chats(value))
+                parts = nested_chats(value)
             elif _holds_state(type(value)) and hasattr(value, "__dict__"):  # type: ignore[arg-type]
-                waiting.append(vars(value))
+                parts = (vars(value),)
+            if parts:
+                waiting += [part for part in parts if type(part) not in _ATOMS]
 
     def restore(self) -> None:
         for container, content in self._saved:
@@ -53,6 +62,8 @@ class Snapshot:
                 for key in container.keys() - content.keys():
                     del container[key]
                 container.update(content)
+            elif isinstance(container, list):
+                container[:] = content  # In one step, since trials that run at once may share their settings.
             else:
                 container.clear()
                 (container.update if isinstance(container, set) else container.extend)(content)
