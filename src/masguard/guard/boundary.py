@@ -75,7 +75,7 @@ class Turns:
         return any(last.kind is Kind.HUMAN_INPUT and last.text == message.text for last in self._recent()[-1:])
 
     def _ends_with_turn(self, read: Event) -> bool:
-        """Whether an agent was handed a text directly. One that holds an agent's or a tool's words is not the user's."""
+        """Whether an agent was handed a text directly. One with an agent's or a tool's words is not the user's."""
         text, recent = read.entries[-1], self._recent()
         if not text.strip():
             return False

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self
 
-from masguard.core import Event, Trace
+from masguard.core import Event, Kind, Trace
 from masguard.core.alerts import Alert
 from masguard.core.sync import in_thread
 from masguard.guard.guard import Guard
@@ -34,12 +34,22 @@ class GuardedResult:
     @property
     def exit_code(self) -> int:
         """1 if something was found; else 3 if the run failed or an event went unchecked; else 0."""
-        return exit_code_of(self.alerts) or (0 if self.status == "completed" else 3)
+        counted = [alert for alert in self.alerts if not alert.suppressed]
+        if any(not alert.unchecked for alert in counted):
+            return 1
+        return 3 if counted or self.status != "completed" else 0
 
-
-def exit_code_of(alerts: list[Alert]) -> int:
-    counted = [alert for alert in alerts if not alert.suppressed]
-    return 0 if not counted else 3 if all(alert.unchecked for alert in counted) else 1
+    def to_dict(self) -> dict[str, Any]:
+        """The result in JSON's types, without its trace. The output is the trace's, with secrets masked."""
+        outputs = self.trace.of(Kind.OUTPUT) if self.status == "completed" else []
+        return {
+            "status": self.status,
+            "output": outputs[-1].text if outputs else self.output,
+            "error": self.error,
+            "alerts": [alert.to_dict() for alert in self.alerts],
+            "not_evaluated": self.not_evaluated,
+            "exit_code": self.exit_code,
+        }
 
 
 class Runtime:
@@ -74,8 +84,7 @@ class Runtime:
     @classmethod
     async def a_start(cls, intermediary: Intermediary, monitors: Any = None, **options: Any) -> Self:
         own = {name: options.pop(name) for name in cls.__init__.__kwdefaults__ or () if name in options}
-        async with intermediary.session(live=True) as session:
-            system = session.system if intermediary.target.kind != "function" else None
+        system = await intermediary.a_describe() if intermediary.target.kind != "function" else None
         return cls(intermediary, await in_thread(lambda: Guard(monitors, system=system, **options)), **own)
 
     def run_task(self, task: str | None = None, *, on_event: Callable[[Event], None] | None = None) -> GuardedResult:

@@ -170,7 +170,7 @@ class Context:
             self._originals[event.id] = original
         elif event.origin is Origin.USER and event.kind is not Kind.DELIVERY and event.took_effect and event.text:
             self.turns.append(event)
-            self.task = "\n".join(turn.text for turn in self.turns[-TASK_TURNS:])
+            self.task = "\n".join(dict.fromkeys(turn.text for turn in self.turns[-TASK_TURNS:]))
         self.events.append(event)
         self._by_id[event.id] = event
         if event.kind is not Kind.DELIVERY:
