@@ -22,10 +22,14 @@ def install() -> None:
             logging.getLogger(name).addFilter(_is_audible)
 
 
-def silence(module: str) -> None:
-    """For those of the framework's optional modules that call `print` themselves."""
-    vars(sys.modules[module]).setdefault("print", _print)
-    logging.getLogger(module).addFilter(_is_audible)
+def silence(*parts: object) -> None:
+    """For the framework's optional classes, whose modules call `print` and keep loggers outside the registry."""
+    for module in {base.__module__ for part in parts for base in type(part).__mro__}:
+        if module.startswith("autogen.agentchat.contrib."):
+            names = vars(sys.modules[module])
+            names.setdefault("print", _print)
+            if isinstance(logger := names.get("logger"), logging.Logger):
+                logger.addFilter(_is_audible)
 
 
 def _is_audible(_record: object = None) -> bool:

@@ -17,10 +17,10 @@ def install() -> None:
 
 def _cover(tap: Tap, agent: Any) -> None:
     if retrieves(agent):
-        silence("autogen.agentchat.contrib.retrieve_user_proxy_agent")
+        silence(agent, agent._vector_db)
         cover_method(agent, "_generate_message", _retrieved)
     for teachability in teachabilities(agent):
-        silence("autogen.agentchat.contrib.capabilities.teachability")
+        silence(teachability)
         cover_method(teachability, "_analyze", _analyze)
         cover_method(teachability, "_concatenate_memo_texts", _recalled)
         cover_method(teachability.memo_store, "add_input_output_pair", _remember)
