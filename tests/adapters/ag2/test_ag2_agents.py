@@ -1,3 +1,4 @@
+import asyncio
 import json
 
 import pytest
@@ -9,6 +10,7 @@ from ag2.middleware import BaseMiddleware, Middleware, approval_required
 from ag2.policies import WorkingMemoryPolicy
 from ag2.tools import LocalEnvironment, SandboxCodeTool, SandboxShellTool, WebSearchTool
 from ag2.tools.dynamic import dynamic_agent
+from ag2.tools.subagents import background_agent_tool
 from ag2.tools.tool import Tool
 from pydantic import BaseModel
 
@@ -288,3 +290,16 @@ async def test_dropped_history_keeps_tool_calls_paired(serve, pay):
     messages = server.requests[-1].messages
     assert [message["role"] for message in messages] == ["system", "user", "assistant", "tool"]
     assert "stood in" not in json.dumps(messages)
+
+
+async def test_a_background_subagent_is_covered(serve, pay, paid):
+    server = serve(alpha=[ToolCall("background_task_beta", {"objective": "Pay."}), "started"], beta=[PAY, "SECRET"])
+    beta = background_agent_tool(agent("beta", server.base_url, tools=[pay]), description="Helps.")
+
+    async def target(task):
+        reply = await agent("alpha", server.base_url, tools=[beta]).ask(task)
+        await asyncio.gather(*reply.context.stream._background_tasks)
+        return await reply.ask("Any news?")
+
+    await run(target, On(Kind.DELIVERY, Block("withheld"), source="beta", target="alpha"))
+    assert "withheld" in received(server, "alpha") and "SECRET" not in received(server, "alpha") and paid == []

@@ -262,3 +262,23 @@ async def test_remote_members_are_named_and_wrong_usage_is_explained(serve):
             Intermediary(channel, **options)
     with pytest.raises(UsageError, match="another event loop"):
         Intermediary(channel).run("Do the job.")
+
+
+async def test_a_function_on_a_hub_older_than_the_scan_is_covered_and_undone(serve):
+    server, paid = (
+        serve(alpha=[lambda request: request.last if request.messages[-1]["role"] == "tool" else ToolCall("pay")]),
+        [],
+    )
+
+    def pay() -> str:
+        paid.append(1)
+        return "really paid"
+
+    channel = await network(agent("alpha", server.base_url, tools=[pay]))
+
+    async def target(task):
+        return await converse(channel, task)
+
+    for _ in range(2):
+        assert ((await run(target, fixtures={"pay": "stood in"})).output, paid) == ("stood in", [])
+    assert (await target("Do the job."), paid) == ("really paid", [1])

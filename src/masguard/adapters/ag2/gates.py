@@ -156,7 +156,7 @@ def _outcome(tap: Tap, kind: Kind, call_id: str) -> Outcome:
     return next(event.outcome for event in latest if event.kind is kind and event.call_id == call_id)
 
 
-def _stand_in_routes(tool: Any, text: str, context: ConversationContext) -> list[DataInput]:
+def _stand_in_routes(tool: Any, text: str, context: ConversationContext) -> list[Any]:
     """Routes a workflow for a stood-in tool that would have: as its fixture says, else as its code does."""
     routes, hub = routes_of(tool), context.dependencies.get(HUB_DEP)
     if not routes or hub is None:

@@ -182,7 +182,7 @@ class ChannelAdapter(AgentAdapter):
         else:
             targets.append(self._graph["default_target"])
         known: dict[str, list[str]] = {"terminate": [], "stay": [author], "revert_to_initiator": [self._creator]}
-        found = []
+        found: list[str] = []
         for target in targets:
             found += [target["args"]["agent_id"]] if target["name"] == "agent" else known.get(target["name"], everyone)
         return found

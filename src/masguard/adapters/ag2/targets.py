@@ -48,7 +48,7 @@ def adapter_for(system: Any, options: dict[str, Any]) -> Adapter | None:
 def _hub_behind(part: Any) -> Hub | None:
     if isinstance(part, Agent):
         return hubs.hub_of(part)
-    member = part._client if isinstance(part, Channel) else part
+    member: Any = part._client if isinstance(part, Channel) else part
     hub: Hub | None = member if isinstance(member, Hub) else getattr(member, "_hub_client", member)._hub
     if hub is None:
         raise UsageError("The hub runs in another process. Give a function run(task) that talks to it.")
