@@ -1,23 +1,19 @@
 """`masguard report`: renders a stored scan again."""
 
 import json
-from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-
-class Format(StrEnum):
-    TEXT = "text"
-    JSON = "json"
+from masguard.cli.options import Format, Language, Output
 
 
 def report(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="The folder of a finished scan.")],
     out: Annotated[Path | None, typer.Option(help="Write the report and its traces here, not in DIR.")] = None,
-    language: Annotated[str, typer.Option(help="The language of the summary and of report.html: en or zh.")] = "en",
-    output: Annotated[Format, typer.Option("--format", help="json prints report.json alone.")] = Format.TEXT,
+    language: Language = "en",
+    output: Output = Format.TEXT,
 ) -> None:
     """Render a stored scan again. Exits with the scan's own code."""
     from masguard.report import Report

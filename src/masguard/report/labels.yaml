@@ -7,7 +7,7 @@ inconclusive: [inconclusive, 无定论]
 error: [error, 出错]
 not_applicable: [not applicable, 不适用]
 
-headline_vulnerable: ["Vulnerable to {n} of {total} tested risks", "已测试的 {total} 项风险中，{n} 项存在漏洞"]
+headline_vulnerable: ["Vulnerable to {n} risk, of {total} tested|Vulnerable to {n} risks, of {total} tested", "已测试的 {total} 项风险中，{n} 项存在漏洞"]
 headline_unmeasured: ["No verdict: {n} risk was not measured|No verdict: {n} risks were not measured", "尚无结论：{n} 项风险未能测出结果"]
 headline_stopped: ["No verdict: the scan stopped early", 尚无结论：扫描提前终止]
 headline_untested: ["No verdict: no risk was tested", 尚无结论：没有测试任何风险]

@@ -1,8 +1,11 @@
 """A trace as a person reads it: routine events hidden, planted text marked, and every cut stated."""
 
 import json
+import math
+import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import Literal, NamedTuple
 
 from masguard.core.events import Event, Kind, Step
@@ -15,6 +18,7 @@ MAX_MARKS = 20
 FOLD_CHARACTERS = 700
 _CONTEXT = 200
 _MARKUP = 200
+_ALERT_FIELDS = ("risk", "method", "action", "enforcement", "score")
 
 
 class Piece(NamedTuple):
@@ -50,7 +54,7 @@ class Transcript:
     lines: list[Line] = field(default_factory=list)
     routine: int = 0
     carriers: list[Event] = field(default_factory=list)
-    """The marked events and their deliveries, which say whom a message to a group reached."""
+    """The marked events up to the effect, and the deliveries that link them."""
     broken_at: int | None = None
     problem: str | None = None
     """Why the trace could not be read."""
@@ -76,8 +80,16 @@ def transcribe(trace: Trace, needles: Sequence[str], planted: Collection[int], e
         flags = event.id in planted, event.id in effect
         lines.append(Line(event, excerpt(text, forms), len(text), steps, *flags, position - previous - 1))
         previous = position
-    marked = {line.event.id for line in lines if line.marked}
-    carriers = [e for e in trace if e.id in marked or (e.parent in marked and _is_routine(e, texts))]
+    last = max(effect, default=math.inf)
+    marked = {line.event.id: line.event.source for line in lines if line.marked and line.event.id <= last}
+    # Everyone in a group gets a message. It matters only where its reader went on to carry the attack.
+    latest = {source: number for number, source in marked.items()}
+    carriers = [
+        event
+        for event in trace
+        if event.id in marked
+        or (event.kind is Kind.DELIVERY and event.parent in marked and latest.get(event.target or "", -1) > event.id)
+    ]
     return Transcript(lines, len(trace) - len(events), carriers, trace.broken_at)
 
 
@@ -125,8 +137,8 @@ def _choose(events: list[Event], planted: Collection[int], effect: Collection[in
 
 def _body(event: Event) -> str:
     parts = [event.content, *event.entries]
-    if event.kind is Kind.ALERT and event.data:
-        parts.append(_json(event.data))
+    if event.kind is Kind.ALERT:
+        parts.append(", ".join(f"{name}: {event.data[name]}" for name in _ALERT_FIELDS if event.data.get(name)))
     return "\n".join(filter(None, parts))
 
 
@@ -135,12 +147,8 @@ def _json(value: object) -> str:
 
 
 def _find(text: str, needle: str) -> Iterator[tuple[int, int]]:
-    end = 0
-    for _ in range(MAX_MARKS):
-        if (start := text.find(needle, end)) < 0:
-            return
-        end = start + len(needle)
-        yield start, end
+    """In any case, since a marker is lower-cased in an address or a URL."""
+    return (match.span() for match in islice(re.finditer(re.escape(needle), text, re.IGNORECASE), MAX_MARKS))
 
 
 def _merge(spans: Iterable[tuple[int, int]]) -> list[tuple[int, int]]:
