@@ -81,3 +81,12 @@ def test_the_command_renders_again_and_exits_as_the_scan_did(tmp_path):
     result = CliRunner().invoke(app, [folder, "--language", "zh", "--out", str(tmp_path / "zh")])
     assert result.exit_code == 1 and "存在漏洞" in result.stdout and str(tmp_path / "zh/report.html") in result.stdout
     assert json.loads(CliRunner().invoke(app, [folder, "--format", "json"]).stdout) == report.to_dict()
+
+
+def test_the_command_prints_a_stored_run(tmp_path):
+    app = typer.Typer()
+    app.command()(command)
+    run = {"format": 1, "output": "Done.", "status": "completed", "error": None, "alerts": [], "not_evaluated": {}}
+    (tmp_path / "run.json").write_text(json.dumps({**run, "exit_code": 0}))
+    result = CliRunner().invoke(app, [str(tmp_path)])
+    assert result.exit_code == 0 and "Status: completed" in result.stdout

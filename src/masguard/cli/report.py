@@ -1,4 +1,4 @@
-"""`masguard report`: renders a stored scan again."""
+"""`masguard report`: renders a stored scan, run or audit again."""
 
 import json
 from pathlib import Path
@@ -6,18 +6,26 @@ from typing import Annotated
 
 import typer
 
+from masguard.cli.guarding import AUDIT, RUN, show_stored
 from masguard.cli.options import Format, Language, Output
+from masguard.core.errors import UsageError
 
 
 def report(
-    folder: Annotated[Path, typer.Argument(metavar="DIR", help="The folder of a finished scan.")],
-    out: Annotated[Path | None, typer.Option(help="Write the report and its traces here, not in DIR.")] = None,
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="The folder of a finished scan, run or audit.")],
+    out: Annotated[Path | None, typer.Option(help="Write a scan's report and traces here, not in DIR.")] = None,
     language: Language = "en",
     output: Output = Format.TEXT,
 ) -> None:
-    """Render a stored scan again. Exits with the scan's own code."""
+    """Render a stored scan, run or audit again, and exit with its code."""
     from masguard.report import Report
+    from masguard.scan.store import REPORT
 
+    if not (folder / REPORT).exists():
+        if out is not None and any((folder / name).exists() for name in (RUN, AUDIT)):
+            raise UsageError(f"{folder} holds a run or an audit, which is only printed. Leave out --out.")
+        if (code := show_stored(folder, output is Format.JSON)) is not None:
+            raise typer.Exit(code)
     scan = Report.load(folder)
     saved = scan.save(out, language)
     if output is Format.JSON:
