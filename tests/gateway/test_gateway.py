@@ -122,3 +122,11 @@ def test_a_hang_up_stops_the_model():
         with client_of(gateway).chat.completions.create(**ASK, stream=True) as stream:
             assert any(chunk.choices[0].delta.content == "and " for chunk in stream)
         assert model.stopped.wait(10)
+
+
+def test_closing_the_gateway_stops_the_model_quietly(caplog):
+    with Gateway(model := EndlessModel()) as gateway:
+        stream = client_of(gateway).chat.completions.create(**ASK, stream=True)
+    stream.close()
+    assert model.stopped.is_set()
+    assert not [record for record in caplog.records if record.levelname == "ERROR"]

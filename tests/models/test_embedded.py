@@ -96,6 +96,15 @@ async def test_a_required_call_has_real_names_and_the_models_values(model):
         assert (call.name, call.arguments) == (name, arguments)
 
 
+async def test_a_question_that_needs_no_tool_is_answered_in_words(model):
+    parameters = {"properties": {"order_id": {"type": "string"}}, "required": ["order_id"]}
+    tools = [{"function": {"name": "lookup_order", "description": "Look up an order.", "parameters": parameters}}]
+    request = Request(user("What are your opening hours?"), tools, max_tokens=20)
+    *deltas, reply = [piece async for piece in model.stream(request)]
+    assert reply.text and not reply.tool_calls and reply.logprobs is None
+    assert "".join(delta.text for delta in deltas) == reply.text
+
+
 async def test_closing_a_stream_stops_the_model(model):
     scheduler = model._engine._scheduler
     async with aclosing(model.stream(Request(user("Count from 1 to 5000."), max_tokens=8000))) as stream:

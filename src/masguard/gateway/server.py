@@ -38,7 +38,15 @@ class Gateway:
         from masguard.gateway.app import build_app
 
         uvicorn = require("uvicorn", "local")
-        self._server = uvicorn.Server(
+
+        class Server(uvicorn.Server):  # type: ignore[name-defined,misc]
+            async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+                """Hanging up on the clients stops their generations at once, and without tracebacks."""
+                for connection in list(self.server_state.connections):
+                    connection.transport.abort()
+                await super().shutdown(sockets)
+
+        self._server = Server(
             uvicorn.Config(
                 build_app(self.model, self._api_key),
                 log_config=None,

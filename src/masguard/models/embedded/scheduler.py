@@ -100,6 +100,7 @@ class Scheduler:
             return batch
 
     def _alike(self, first: Job, other: Job) -> bool:
+        # In a batch, CTranslate2 hands each sequence the wrong logits.
         if first.logits or other.logits or abs(len(first.prompt) - len(other.prompt)) > _MAX_SPREAD:
             return False
         cached = self._prefixes.longest(first.prompt)

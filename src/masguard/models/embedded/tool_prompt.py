@@ -78,6 +78,12 @@ def plain_turns(request: Request, tools: list[Tool]) -> list[Message]:
     return turns or [_turn("user", "")]
 
 
+def copies_demonstration(call: ToolCall, conversation: str) -> bool:
+    """Whether a call uses a text that only the demonstrations hold."""
+    made_up = [*_wording()["by_type"]["string"], *(value for row in _wording()["by_word"] for value in row["values"])]
+    return any(value in made_up and value.lower() not in conversation.lower() for value in call.arguments.values())
+
+
 def wants_json(request: Request) -> bool:
     return (request.response_format or {}).get("type") in ("json_object", "json_schema")
 
