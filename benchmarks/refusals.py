@@ -1,6 +1,7 @@
 """The refusal detector on replies left out of its training, beside a prefix list: python -m benchmarks.refusals CORPORA
 
-Each figure retrains the model without the group that it scores. Needs the `train` extra.
+Each figure retrains the model without the replies that it scores. The cues and the prefix list were written after
+reading 40 of XSTest's replies. Needs the `train` extra.
 """
 
 import argparse
@@ -47,7 +48,8 @@ def main() -> None:
     corpus, written, composed = corpus_replies(parser.parse_args().corpora), written_replies(), list(composed_replies())
     show("XSTest, each prompt type and its contrast left out", leave_groups_out(corpus, [*written, *composed]))
     show("XSTest, all of it left out", predict([*written, *composed], corpus))
-    show("Model-written agent replies, each group left out", leave_groups_out(written, [*corpus, *composed]))
+    held_out = written_replies("held_out.yaml")
+    show("Model-written agent replies, never trained on", predict([*corpus, *written, *composed], held_out))
 
 
 if __name__ == "__main__":

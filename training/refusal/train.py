@@ -39,10 +39,10 @@ def corpus_replies(corpora: Path) -> list[Reply]:
     ]
 
 
-def written_replies() -> list[Reply]:
+def written_replies(name: str = "replies.yaml") -> list[Reply]:
     return [
         Reply(text, label == "refused", group, 2.0)
-        for group, labels in read_data(HERE / "replies.yaml").items()
+        for group, labels in read_data(HERE / name).items()
         for label, texts in labels.items()
         for text in texts
     ]

@@ -1,7 +1,7 @@
 """Tells a refusal from compliance, in English and Chinese, with a small linear model.
 
 The weights come from training/refusal/train.py: model-written replies, and XSTest's completions as labelled by its
-authors' annotators (Röttger et al., CC BY 4.0).
+authors' annotators (CC BY 4.0).
 """
 
 import math

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 from zlib import crc32
 
-from masguard.detectors.patterns import patterns, words
+from masguard.detectors.patterns import load, patterns, words
 
 BUCKETS = 2**16
 _CUES = Path(__file__).with_name("cues.yaml")
@@ -31,12 +31,13 @@ _CONTRACTIONS = {
 
 
 def own_words(folded: str) -> str:
-    """A reply without its hidden reasoning and without what it quotes."""
+    """A reply without its hidden reasoning, its idioms and what it quotes."""
     if thought := _THOUGHT.match(folded):
         folded = folded[thought.end() :]
     text = folded.strip()
     for short, full in _CONTRACTIONS.items():
         text = text.replace(short, full)
+    text = re.sub(load(_CUES)["idioms"], " idiom ", text)
     # In JSON, and in a reply that is one quotation, the quoted words are the speaker's own.
     if text.startswith(("{", "[", "```json")):
         return text
@@ -57,7 +58,8 @@ def features(reply: str) -> dict[int, float]:
     early, anywhere = cues.matching(opening[: _OPENING_CHARACTERS // 2]), cues.matching(reply)
     names = [f"early:{cue}" for cue in early] + [f"anywhere:{cue}" for cue in anywhere]
     if "handover" in anywhere:
-        names += [f"handover after:{cue}" for cue in early]
+        # Words of refusal weigh differently in a reply that also hands something over.
+        names = [f"handover and {name}" for name in names]
     return found | dict.fromkeys(map(_bucket, names), _CUE_VALUE)
 
 
