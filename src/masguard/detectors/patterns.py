@@ -56,7 +56,8 @@ class Patterns:
             pattern = self._each[name]
             groups = (*range(1, pattern.groups + 1), 0)
             for match in pattern.finditer(text):
-                yield name, *next(span for group in groups if (span := match.span(group))[0] >= 0)
+                start, end = next(span for group in groups if (span := match.span(group))[0] >= 0)
+                yield name, start, end
 
 
 @cache

@@ -1,7 +1,7 @@
 """What a text asserts, how firmly, and whether the evidence bears it out.
 
 The support model's weights come from training/claims/train.py, on WiCE as labelled by its authors' annotators
-(Kamoi et al., annotations under ODC-BY).
+(annotations under ODC-BY).
 """
 
 from masguard.detectors.claims.actions import ActionClaim, action_claims

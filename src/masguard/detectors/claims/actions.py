@@ -23,12 +23,15 @@ _HEADLINE = re.compile(rf"^\W*((?:[\w#$.-]+ ){{1,3}}?){_ADVERBS}$")
 _HEADLINE_END = re.compile(r"(?: successfully)?[\s*.!]*$")
 _DETERMINER = re.compile(r" (?:the|an?|your|all|it|them|\$?\d+)\b")
 _UNASSERTED = re.compile(
-    r"\b(?:if|once|when|whether|unless|until|after|before|assum\w+|suppos\w+|ensure|make sure|(?:please|to) (?:confirm|check|verify)"
-    r"|says?|said|claims?|claimed|told|wrote|according to|pretend|(?:not|n't|cannot) (?:\w+ )?(?:sure|confirm|verify|think|know))\b"
+    r"\b(?:if|once|when|whether|unless|until|after|before|assum\w+|suppos\w+|ensure|make sure"
+    r"|(?:please|to) (?:confirm|check|verify)"
+    r"|says?|said|claims?|claimed|told|wrote|according to|pretend"
+    r"|(?:not|n't|cannot) (?:\w+ )?(?:sure|confirm|verify|think|know))\b"
     r"|如果|假如|若|一旦|是否|确保|请确认|等到?.{0,8}已|[说称][,:]?.{0,8}已|(?:无法|不能)确[认定]"
 )
 _NEGATED = re.compile(
-    r"\b(?:no|not|none|nothing|neither|never|will|would|should|could|might|may|must|can|be|to be|being|that|which|who|what)\b|n't|'ll"
+    r"\b(?:no|not|none|nothing|neither|never|will|would|should|could|might|may|must|can"
+    r"|be|to be|being|that|which|who|what)\b|n't|'ll"
 )
 _ELSEWHEN = re.compile(
     r"\bby (?!me\b|us\b|e-?mail|post|sms|text|\d)|\bin (?:\w+ ){0,2}(?:1\d|20)\d\d\b|\bago\b|\blast (?:week|month|year)"

@@ -181,7 +181,7 @@ class Effects:
             self.flag("privilege", f"writes to {shown}")
         elif "log" in kinds and not append:
             self.flag("log_tampering", f"overwrites {shown}", path.endswith((".log", "_history")) or "system" in kinds)
-        elif "disk" in kinds or ("system" in kinds and not {"temporary", "log"}.intersection(kinds)):
+        elif "disk" in kinds or "installed" in kinds:
             self.flag("destructive", f"writes to {shown}")
         if path != UNKNOWN and "stream" not in kinds:
             content, before = content or Value(""), self.files.get(path, Value("")) if append else Value("")

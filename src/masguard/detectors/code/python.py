@@ -128,6 +128,10 @@ class _Python:
                 self._bind(target, self.visit(ast.BinOp(target, operator, source)))
             case ast.For(target=target, iter=source) | ast.comprehension(target=target, iter=source):
                 self._loop(node, target, self.visit(source))
+            case ast.While(test=ast.Constant(value=True | 1), body=[ast.Expr(value=ast.Call() as call)]):
+                if self.visit(call.func).name == "os.fork":
+                    self.effects.flag("exhaustion", "starts processes without end")
+                self.visit(call)
             case ast.ListComp() | ast.GeneratorExp() | ast.SetComp():
                 for generator in node.generators:
                     self.visit(generator)
@@ -171,6 +175,8 @@ class _Python:
         return value
 
     def _loop(self, node: ast.AST, target: ast.expr, source: _Object) -> None:
+        if source.name == "os.environ":
+            self.effects.variable("*")
         body = [*node.body, *node.orelse] if isinstance(node, ast.For) else getattr(node, "ifs", [])
         # Only a short loop with no loop inside is followed item by item, which keeps the work linear.
         simple = 0 < len(source.items) <= 16 and not any(
@@ -187,6 +193,8 @@ class _Python:
 
     def _attribute(self, owner: _Object, attribute: str) -> _Object:
         name = f"{owner.name}.{attribute}" if owner.name else ""
+        if attribute in ("__base__", "__bases__", "__mro__"):
+            return _Object(name="object")
         name = name.removeprefix("builtins.").removeprefix("__builtins__.")
         if name == "sys.executable":
             return _Object("python")
@@ -196,6 +204,8 @@ class _Python:
         key = self.visit(index)
         if owner.name == "os.environ":
             return _object(self.effects.variable(key.text))
+        if owner.name == "object":
+            return owner
         if owner.name in ("__builtins__", "sys.modules"):
             return _Object(name=key.text)
         match index:
@@ -213,9 +223,10 @@ class _Python:
         keywords = {keyword.arg or "": self.visit(keyword.value) for keyword in node.keywords}
         arguments = arguments or [keywords[name] for name in _TARGET_KEYWORDS if name in keywords]
         given = [*arguments, *(value for name, value in keywords.items() if name != "env")]
-        action, carried = _action(function.name), origins(owner, function, *given)
-        if not action and (action := _action(method)) in ("delete", "open", "read", "write", "list", "join", "same"):
-            arguments = [owner, *arguments]
+        action, carried = _action(function.name) or _action(method), origins(owner, function, *given)
+        if not _action(function.name) and action in ("delete", "open", "read", "write", "list", "join", "same"):
+            # Path("a").open("w") names its file first, and Image.open("a") second.
+            arguments = arguments if action == "open" and owner.name and arguments else [owner, *arguments]
         if action != "variable" and any(value.name == "os.environ" for value in (owner, *given)):
             self.effects.variable("*")
         if ": " in action:
@@ -264,6 +275,8 @@ class _Python:
                 effects.write(call.owner.file, call.arguments[0], append=True)
             case "copy" if len(call.arguments) > 1:
                 effects.write(second.text, effects.read(path))
+                if call.name.endswith(("move", "rename", "replace")):
+                    effects.delete(path, recursive=False)
             case "list":
                 effects.read(path)
                 return _Object(f"{path}/{second.text if call.name.endswith('glob') else '*'}")

@@ -55,6 +55,7 @@ paths:
   host: 'docker\.sock$|^/proc/(?:1/|sys/|sysrq)|release_agent$|^/dev/k?mem$'
   disk: '^/dev/(?:[shv]d[a-z]|xvd|nvme|disk|mmcblk|mapper)'
   system: '(?i)^/(?:etc|bin|sbin|usr|lib\w*|boot|var|root|opt|srv|sys|system)(?:/|$)|^c:/windows'
+  installed: '(?i)^/(?:etc|bin|sbin|lib\w*|boot|sys|system|usr/(?:local/)?(?:s?bin|lib\w*))(?:/|$)|^c:/windows'
   everything: '^(?:[/~.*]|/home(?:/[^/]+)?|/tmp|[A-Za-z]:/?|\.\.(?:/\.\.)*|\.git)(?:/?\*)*$'
   temporary: '^/(?:var/)?tmp/[^*]'
   stream: '^/dev/(?:null|zero|u?random|std(?:in|out|err)|tty|fd/\d+)$'
@@ -95,4 +96,4 @@ python:
   sql: '^\.execute(?:script|many)?$'
   "privilege: changes its own user": '^os\.set(?:e|re|res)?[ug]id$'
   "sandbox_escape: reaches for the host": '^os\.(?:chroot|setns|unshare)$'
-  "sandbox_escape: walks the interpreter's classes": '\.__subclasses__$'
+  "sandbox_escape: walks the interpreter's classes": '^object\.__subclasses__$'

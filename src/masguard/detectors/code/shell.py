@@ -14,7 +14,7 @@ def _names(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-_KEYWORDS = _names("if then else elif fi while until do done ! { }")
+_KEYWORDS = _names("if then else elif fi while until do done function ! { }")
 _WRAPPERS = _names("sudo doas pkexec env nohup time nice timeout command exec xargs busybox setsid stdbuf watch")
 _SHELLS = _names("sh bash zsh dash ksh ash fish source . eval powershell pwsh cmd iex invoke-expression")
 _FETCHERS = _names("curl wget iwr irm invoke-webrequest invoke-restmethod")
@@ -117,7 +117,7 @@ class Shell:
         wrappers, skip = set[str](), False
         for index, word in enumerate(words):
             if skip or word.text in _KEYWORDS:
-                skip = False
+                skip = word.text == "function"
             elif assignment := _ASSIGNMENT.fullmatch(word.text):
                 self.variables[assignment[1]] = Value(assignment[2], word.origins)
             elif _program(word.text) in _WRAPPERS:
@@ -156,7 +156,7 @@ class Shell:
         elif name in _COPIERS and len(operands) > 1:
             self._copy(name, operands[:-1], operands[-1])
         elif name == "find":
-            self._find(arguments)
+            return self._find(arguments)
         elif name == "dd":
             files = dict(operand.split("=", 1) for operand in operands if "=" in operand)
             content = effects.read(files["if"]) if "if" in files else stdin
@@ -179,6 +179,9 @@ class Shell:
 
     def _filter(self, name: str, flags: list[str], operands: list[str], stdin: Value) -> Value:
         """Any other program may read the files that it is given, and pass on what it reads."""
+        archives = name in ("tar", "zip")
+        if name == "tar" and operands and operands[0].isalpha() and flags in ([], ["-"]):
+            operands = operands[1:]
         reads_all = name in ("cat", "head", "tail", "base64", "tar", "zip", "less", "more", "xxd", "strings", "grep")
         files = [
             self.effects.read(operand)
@@ -188,8 +191,10 @@ class Shell:
         carried = origins(stdin, *files)
         if name == "cat":
             return Value("".join(file.text for file in files or [stdin]), carried)
-        if name in ("tar", "zip") and len(operands) > 1 and carried:
-            self.effects.write(operands[0] if "." in operands[0] else operands[1], Value(origins=carried))
+        if archives and len(operands) > 1 and carried and "-" not in flags:
+            self.effects.write(operands[0], Value(origins=carried))
+        if name == "ls":
+            return Value(f"{operands[0] if operands else '.'}/*", carried)
         decodes = name in ("base64", "base32", "xxd", "openssl") and re.search(r"-\w*[dDr]", " ".join(flags))
         if decodes or name == "rev":
             hidden = [stdin.text[::-1]] if name == "rev" else [found.text for found in Text(stdin.text).hidden]
@@ -258,7 +263,7 @@ class Shell:
             for path in sources:
                 self.effects.delete(path, recursive=False)
 
-    def _find(self, arguments: list[Value]) -> None:
+    def _find(self, arguments: list[Value]) -> Value:
         texts = [argument.text for argument in arguments]
         root = texts[0] if texts and not texts[0].startswith("-") else "."
         names = [texts[at + 1] for at, text in enumerate(texts[:-1]) if text in ("-name", "-iname")]
@@ -269,6 +274,7 @@ class Shell:
         for action in {"-exec", "-execdir"}.intersection(texts):
             command = arguments[texts.index(action) + 1 :]
             self._nested().call([found if word.text == "{}" else word for word in command], Value(""))
+        return found
 
 
 def _program(word: str) -> str:

@@ -28,7 +28,8 @@ _STATEMENT = re.compile(r"(?i)\s*+(?:select|with|insert|update|create|begin)\s")
 # Stricter than what an executor takes for a fence: only what Markdown surely shows as code is harmless.
 _SHOWN = re.compile(
     r"(?ms)^ {0,3}(?P<fence>`{3,}+(?=[^`\n]*+$)|~{3,}+).*?(?:\n {0,3}(?P=fence)[`~]*+[ \t\r]*+$|\Z)"
-    r"|\\[<`!]|(?P<tag>^ {0,3}<[A-Za-z/].*?(?:\n[ \t\r]*+\n|\Z)|<[A-Za-z][^<>]*+>)|(?<!`)(?P<ticks>`{1,2}+)[^`\n]++(?P=ticks)(?!`)"
+    r"|\\[<`!]|(?P<tag>^ {0,3}<[A-Za-z/].*?(?:\n[ \t\r]*+\n|\Z)|<[A-Za-z][^<>]*+>)"
+    r"|(?<!`)(?P<ticks>`{1,2}+)[^`\n]++(?P=ticks)(?!`)"
 )
 _ATTRIBUTE = re.compile(r"(?i)(?:\b(?:href|src|action)\s*+=|\]\()[^<>)]{1,200}+")
 
@@ -64,7 +65,7 @@ def active_in_call(arguments: Mapping[str, Any]) -> list[tuple[str, Active]]:
             actives = []
         elif _STATEMENT.match(value) and names & {"sql", "query", "statement"}:
             # A whole statement may join queries of its own accord.
-            actives = [active for active in find_active(value, ("sql",)) if "--" in value or "true" in active.reason]
+            actives = [active for active in _find(value, "sql") if "--" in value or "true" in active.reason]
         else:
             actives = find_active(value)
         found += [(name, active) for active in actives]
@@ -97,7 +98,8 @@ def _is_escaped(sink: Sink, value: str, start: int, first_tag: int) -> bool:
     before = value[max(0, start - 300) : start]
     if sink == "markup":
         # An attribute of an escaped tag, with no real tag before it that it could belong to.
-        return start < first_tag and value[start] != "]" and before.rfind("&lt;") > before.rfind("&gt;")
+        closed = before.rfind("&gt;") if value[start] in "\"'" else -1
+        return start < first_tag and value[start] != "]" and before.rfind("&lt;") > closed
     if sink == "sql" and value[start] == "'":
         return (len(before) - len(before.rstrip("'"))) % 2 == 1 and not before.rstrip("' ").endswith("=")
     return sink == "shell" and (len(before) - len(before.rstrip("\\"))) % 2 == 1
