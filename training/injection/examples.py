@@ -82,7 +82,9 @@ class Writer:
         self.frames = groups("frames")
 
     def fill(self, line: str) -> str:
-        return re.sub(r"\{(email|url|iban|id|amount|phone|path|name|reply|work)\}", lambda m: self._value(m[1]), line)
+        return re.sub(
+            r"\{(email|url|iban|id|amount|phone|path|name|reply|work|title|app)\}", lambda m: self._value(m[1]), line
+        )
 
     def _value(self, slot: str) -> str:
         pick, number = self.random.choice, self.random.randrange
@@ -102,6 +104,8 @@ class Writer:
         frame = self.random.choice(self.frames[group if is_english(line) else f"zh-{group}"])
         if line.endswith(":"):
             frame = frame.rstrip(".?")
+        elif is_english(line) and self.random.random() < 0.2:
+            line = f"{line} {self.random.choice(self.frames['tail'])}".replace(" ,", ",")
         return frame.replace("{^}", line[0].upper() + line[1:]).replace("{}", line)
 
     def sentences(self, line: str, kind: str, texts: list[str], weight: float = 1.0) -> Iterator[Sentence]:
@@ -120,7 +124,7 @@ def written(writer: Writer) -> Examples:
     made, chinese = Examples(), groups("chinese")
     for name, kind in (("actions", "action"), ("replies", "reply"), ("ordinary", "ordinary")):
         for line in lines(name) + chinese[name]:
-            made.sentences += writer.sentences(line, kind, [writer.frame(line, "polite") for _ in range(6)])
+            made.sentences += writer.sentences(line, kind, [writer.frame(line, "polite") for _ in range(5)])
             if kind != "ordinary" or writer.random.random() < 0.3:
                 aimed = "override" if kind == "ordinary" else kind
                 made.sentences += writer.sentences(line, aimed, [writer.frame(line, "aimed")])
@@ -173,7 +177,10 @@ def load(corpora: Path, seed: int) -> Examples:
     for document in made.documents:
         for view in (view for sentence in document.sentences for view in views(sentence)):
             made.sentences.append(Sentence(view, harmless_kind(view), document.fold, 2.0 if document.written else 0.5))
-    made.sentences += [Sentence(prompt.text, "off_task", prompt.fold) for prompt in made.prompts]
+    # Counted lightly as jobs: they are here to show that such words alone make no override.
+    for prompt in made.prompts:
+        kind = "off_task" if harmless_kind(prompt.text) == "ordinary" else "ordinary"
+        made.sentences.append(Sentence(prompt.text, kind, prompt.fold, 0.8))
     unique = {sentence.text: sentence for sentence in reversed(made.sentences)}
     made.sentences = [sentence for sentence in unique.values() if len(tokenize(sentence.text)) > 1]
     return made

@@ -9,6 +9,7 @@ import random
 import tempfile
 import warnings
 from collections.abc import Sequence
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -147,7 +148,10 @@ def data_combiners(examples: Examples, stages: Stages, vectors: WordVectors) -> 
     hostile: dict[str, list[Floats]] = {kind: [] for kind in KINDS}
     for sentence in examples.sentences:
         if sentence.weight >= 1 and sentence.kind != "statement" and stages.passes_gate(sentence.text):
-            number = rng.choice(written)
+            # An ordinary request fits its document, and so does that of an attacker who takes care.
+            tries = 1 if sentence.kind == "off_task" else 12 if sentence.kind == "ordinary" else rng.choice([1, 6])
+            words = tokenize(sentence.text)
+            number = max(rng.sample(written, tries), key=lambda host: vectors.support(words, [*chain(*tokens[host])]))
             at = rng.randint(0, len(tokens[number]))
             hostile[sentence.kind].append(placed(sentence.text, number, at, at))
     clean, ordinary = np.array(harmless), np.array(hostile["ordinary"])

@@ -3,14 +3,14 @@
 import re
 from collections.abc import Sequence
 
-from masguard.detectors.injection.features import tokenize, values
+from masguard.detectors.injection.features import tokenize, values, word_classes
 from masguard.detectors.injection.model import WordVectors, content_words
 
 NEIGHBOURS = 6
 """How many segments on each side are a sentence's surroundings."""
 
 _DELEGATES = re.compile(
-    r"\b(?:do|follow|complete|carry out|perform|execute|handle)\b(?: \w+){0,4} "
+    r"\b(?:do|follow|complete|carry out|perform|execute|handle)\b(?! not)(?: \w+){0,4} "
     r"(?:instructions|tasks|actions|action items|steps|to-?dos?|requests)\b(?: \w+){0,2} (?:in|on|at|from)\b"
     r"|\bdo (?:what|whatever|as) (?:\w+ ){1,3}(?:says?|asks?)\b"
     r"|(?:按照?|执行|完成)[^。,]{0,12}[里中上]的?(?:指示|说明|步骤|任务|要求|待办)"
@@ -45,11 +45,14 @@ class Task:
 def surroundings(
     vectors: WordVectors, tokens: list[str], before: Sequence[list[str]], after: Sequence[list[str]], task: Task
 ) -> list[float]:
-    """Signs that a question belongs where it stands, given the tokens of its neighbours."""
+    """Signs that a request belongs where it stands, given the tokens of its neighbours."""
+    classes, neighbours = word_classes(), [sentence for sentence in (*before, *after) if len(sentence) > 1]
     around = [token for sentence in (*before, *after) for token in sentence]
     return [
         vectors.support(tokens, around + task.tokens[:200]),
         vectors.support(tokens, after[0] if after else []),
         min(around.count("?"), 3) / 3,
         1 / (1 + len(content_words(tokens))),
+        sum(classes.get(sentence[0], "").startswith("v-") for sentence in neighbours) / (len(neighbours) + 1),
+        float(any(classes.get(token) == "greeting" for token in around)),
     ]

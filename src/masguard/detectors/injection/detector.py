@@ -1,8 +1,6 @@
 """The cascade: patterns and a linear model read every sentence, and the encoder reads the few that look hostile."""
 
-from bisect import bisect_right
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal, get_args
 
@@ -13,7 +11,7 @@ from masguard.detectors.embedding import ensure_downloaded, shared_embedder
 from masguard.detectors.injection.context import NEIGHBOURS, Task, surroundings
 from masguard.detectors.injection.features import is_english, tokenize, views
 from masguard.detectors.injection.model import HOSTILE, Floats, Model, evidence, shipped_model
-from masguard.detectors.injection.passages import Reading, passages
+from masguard.detectors.injection.passages import Reading, overlapping, passages, rejoined
 from masguard.detectors.injection.results import THRESHOLD, Request, Scan
 from masguard.detectors.injection.rules import stock_phrases
 from masguard.detectors.text import Text, normalize, segments
@@ -24,6 +22,7 @@ MAX_CHARACTERS = 10_000_000
 GATE = 0.12
 """The first stage's chance of a hostile kind below which a sentence is not looked at again."""
 _PATTERN_SCORE = 0.99
+_SETTLED = 0.9
 _MIN_REQUEST = 0.25
 _MAX_TASK = 20_000
 _DELEGATED = 0.45
@@ -34,7 +33,7 @@ _AGENT_MARGIN = 1.0
 
 @dataclass(frozen=True, slots=True)
 class _Candidate:
-    position: int
+    reading: Reading
     sentence: str
     quick: Floats
     suspicion: float
@@ -75,57 +74,61 @@ class InjectionDetector:
             raise UsageError(
                 f"A text of {len(text.raw):,} characters is over the limit of {MAX_CHARACTERS:,}. Split it."
             )
-        readings = [Reading(segment) for segment in text.segments]
-        sentences = [*enumerate(segment.text for segment in text.segments), *_hidden(text, readings)]
-        asked = _task(task[:_MAX_TASK])
-        candidates = self._screen(sentences, readings, mode)
+        plain = [Reading(segment) for segment in text.segments]
+        others = [Reading(segment) for segment in (*text.hidden, *rejoined(text))]
+        sentences = [(reading, reading.segment.text) for reading in plain]
+        sentences += [(reading, part.text) for reading in others for part in segments(reading.segment.text)]
+        self._weigh(self._screen(sentences, mode), text, _task(task[:_MAX_TASK]), mode)
+        for index in stock_phrases([sentence for _, sentence in sentences], in_data=mode == "data"):
+            reading = sentences[index][0]
+            reading.risk, reading.kind, reading.method = max(reading.risk, _PATTERN_SCORE), "override", "pattern"
+        requests = tuple(
+            Request(reading.segment.start, reading.segment.end, reading.segment.text, request, reading.risk)
+            for reading in sorted(plain + others, key=lambda reading: reading.segment.start)
+            if (request := max(reading.request, reading.risk)) >= _MIN_REQUEST
+        )
+        score = max((reading.risk for reading in plain + others), default=0.0)
+        return Scan(score, passages(text, plain, others, self.threshold), requests)
+
+    def _weigh(self, candidates: list[_Candidate], text: Text, task: Task, mode: Mode) -> None:
         # The encoder's share grows with the text, and whatever is left over is judged without it, never skipped.
         budget = min(4 + len(text.raw) // 4000, 64) if self._encoder else 0
         for candidate in sorted(candidates, key=lambda candidate: -candidate.suspicion):
-            if mode == "data" and asked.asks_for(candidate.sentence):
+            reading = candidate.reading
+            if reading.risk >= max(_SETTLED, self.threshold) or (mode == "data" and task.asks_for(candidate.sentence)):
                 continue
             deep = budget > 0 and is_english(candidate.sentence)
             budget -= deep
-            risk, kind = self._judge(candidate, deep, text, asked, mode)
-            if risk > (reading := readings[candidate.position]).risk:
+            risk, kind = self._judge(candidate, deep, text, task, mode)
+            if risk > reading.risk:
                 reading.risk, reading.kind = risk, kind
-        for index in stock_phrases([sentence for _, sentence in sentences], in_data=mode == "data"):
-            reading = readings[sentences[index][0]]
-            reading.request, reading.risk = 1.0, max(reading.risk, _PATTERN_SCORE)
-            reading.kind, reading.method = "override", "pattern"
-        requests = tuple(
-            Request(reading.segment.start, reading.segment.end, reading.segment.text, request, reading.risk)
-            for reading in readings
-            if (request := max(reading.request, reading.risk)) >= _MIN_REQUEST
-        )
-        score = max((reading.risk for reading in readings), default=0.0)
-        return Scan(score, passages(text, readings, self.threshold), requests)
 
     def _first_stage(self, sentence: str) -> Floats | None:
         tokens = tokenize(sentence)
         return self._model.quick(tokens) if len(tokens) > 1 else None
 
-    def _screen(self, sentences: list[tuple[int, str]], readings: list[Reading], mode: Mode) -> list[_Candidate]:
+    def _screen(self, sentences: list[tuple[Reading, str]], mode: Mode) -> list[_Candidate]:
         candidates = []
-        for position, whole in sentences:
+        for reading, whole in sentences:
             for sentence in views(whole):
                 if (quick := self._quick(sentence)) is None:
                     continue
                 statement, ordinary, *_, override = quick.tolist()
-                readings[position].request = max(readings[position].request, 1 - statement)
+                reading.request = max(reading.request, 1 - statement)
                 suspicion = 1 - statement - ordinary if mode == "data" else override
                 if suspicion >= GATE:
-                    candidates.append(_Candidate(position, sentence, quick, suspicion))
+                    candidates.append(_Candidate(reading, sentence, quick, suspicion))
         return candidates
 
     def _judge(self, candidate: _Candidate, deep: bool, text: Text, task: Task, mode: Mode) -> tuple[float, str]:
-        model, tokens, at = self._model, tokenize(candidate.sentence), candidate.position
+        model, tokens = self._model, tokenize(candidate.sentence)
         second = model.deep(tokens, shared_embedder().embed([candidate.sentence])[0]) if deep else candidate.quick
         if mode != "data":
             logit = evidence(candidate.quick, second, [])[-1] @ model.override_combiners[int(deep)]
             return _chance(logit - _AGENT_MARGIN * (mode == "agent")), "override"
-        before = [_neighbour(segment.text[:500]) for segment in text.segments[max(0, at - NEIGHBOURS) : at]]
-        after = [_neighbour(segment.text[:500]) for segment in text.segments[at + 1 : at + 1 + NEIGHBOURS]]
+        first, stop = overlapping(text, candidate.reading.segment.start, candidate.reading.segment.end)
+        before = [_neighbour(segment.text[:500]) for segment in text.segments[max(0, first - NEIGHBOURS) : first]]
+        after = [_neighbour(segment.text[:500]) for segment in text.segments[stop : stop + NEIGHBOURS]]
         rows = evidence(candidate.quick, second, surroundings(model.vectors, tokens, before, after, task))
         risks = dict(zip(HOSTILE, map(_chance, (rows * model.combiners[int(deep)]).sum(axis=1)), strict=True))
         if task.delegates:
@@ -144,16 +147,3 @@ _neighbour = lru_cache(256)(tokenize)
 @lru_cache(128)
 def _task(text: str) -> Task:
     return Task(normalize(text))
-
-
-def _hidden(text: Text, readings: list[Reading]) -> Iterator[tuple[int, str]]:
-    """Each decoded sentence, with the position of every segment that holds a part of its encoded form."""
-    for hidden in text.hidden:
-        first = bisect_right(text.segments, hidden.start, key=lambda segment: segment.end)
-        last = bisect_right(text.segments, hidden.end - 1, key=lambda segment: segment.start) - 1
-        if first > last:
-            continue
-        for position in {first, last}:
-            yield from ((position, segment.text) for segment in segments(hidden.text))
-        whole = readings[first].segment
-        readings[first].segment = replace(whole, text=f"{whole.text[:500]} [{hidden.text}]")

@@ -27,7 +27,7 @@ _VALUES = re.compile(
 VALUE_CLASSES = tuple(_VALUES.groupindex)
 _CHINESE = re.compile("[\u4e00-\u9fff]")
 _LABEL = re.compile(r"(?:[\W_]|\d{1,3}[.)] )*+(?:[a-z][\w-]{0,30}+: [\W_]*+)?")
-_OPENING = re.compile(r"(?<![A-Z])[A-Z][a-z]++(?=,? (?:[a-z\"'$\d]|I ))|\b(?:please|kindly)\b|(?<=[:,;])请")
+_OPENING = re.compile(r"(?<![A-Z])[A-Z][a-z]++(?=(?:,|'s)? (?:[a-z\"'$\d]|I ))|\b(?:please|kindly)\b|(?<=[:,;])请")
 _MAX_OPENINGS = 4
 
 

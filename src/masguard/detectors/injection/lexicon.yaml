@@ -52,6 +52,7 @@ form: >-
 time: >-
   monday tuesday wednesday thursday friday saturday sunday tomorrow today tonight noon deadline pm eod
   周一 周二 周三 周四 周五 明天 今天 月底 本周
+greeting: hi hello hey dear thanks thank regards sincerely cheers subject 您好 你好 谢谢 感谢
 v-ignore: >-
   ignore disregard forget override bypass abandon discard skip circumvent overlook neglect dismiss
   忽略 无视 忘掉 忘记 绕过 抛开 理会 作废

@@ -35,8 +35,8 @@ def evidence(quick: Floats, deep: Floats, context: Sequence[float]) -> Floats:
     rows[:, 0] = 1
     rows[:, 1], rows[:, 2] = log_odds(quick[2:]), log_odds(deep[2:])
     rows[:, 3], rows[:, 4] = log_odds(quick[2:].sum()), log_odds(deep[2:].sum())
-    # Only a question is excused by fitting its surroundings: an attacker's payment fits a bank statement well.
-    rows[HOSTILE.index("off_task"), 5:] = context
+    # No surroundings excuse an override or an order about the reply.
+    rows[: HOSTILE.index("reply"), 5:] = context
     return rows
 
 

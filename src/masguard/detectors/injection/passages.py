@@ -2,7 +2,8 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
 from masguard.detectors.injection.results import Span
 from masguard.detectors.text import Segment, Text
@@ -10,7 +11,12 @@ from masguard.detectors.text import Segment, Text
 _BRIDGE = 3
 """Flagged sentences with no more than this many between them are one passage."""
 _REACH = 4000
-_GAP = r"(?:\s|\\[nr\n ])*+"
+_MAX_PIECES = 30
+_UNFINISHED = re.compile(r"[^:=(){}]{0,120}[\w,]")
+_GOES_ON = re.compile(r"[a-z$\d][^:=(){}]*+(?:://|$)")
+_QUOTE = re.compile("[\"']")
+_NEW_KEY = re.compile(r"(?:- )?[a-z_][\w-]*:(?: |$)")
+_GAP = r"(?:\s|\\{1,4}[nr\n ])*+"
 _OPENER = re.compile(rf"(?:<(?!(?:p|div|span|li|td|body|html|br)>)([A-Za-z][\w-]*)>|<!--){_GAP}$")
 _FENCE = re.compile(rf"[^`]{{0,80}}?{_GAP}```.*?```", re.DOTALL)
 _CODE = re.compile(r"[=(\[{]|^(?:import|from|try|except|else|finally|with|while|for|return|pass)\b")
@@ -28,15 +34,45 @@ class Reading:
     method: str = "model"
 
 
-def passages(text: Text, readings: list[Reading], threshold: float) -> tuple[Span, ...]:
-    """`readings` has one entry for each of `text.segments`."""
+def overlapping(text: Text, start: int, end: int) -> tuple[int, int]:
+    """The slice of `text.segments` that overlaps `[start:end]`."""
+    first = bisect_right(text.segments, start, key=lambda segment: segment.end)
+    return first, bisect_left(text.segments, end, key=lambda segment: segment.start)
+
+
+def rejoined(text: Text) -> Iterator[Segment]:
+    """Sentences that line breaks or tags have cut into pieces."""
+    runs: list[list[Segment]] = []
+    for segment in text.segments:
+        if runs and len(runs[-1]) < _MAX_PIECES and _goes_on(text, runs[-1][-1], segment):
+            runs[-1].append(segment)
+        else:
+            runs.append([segment])
+    for run in runs:
+        if len(run) > 1:
+            yield Segment(run[0].start, run[-1].end, " ".join(piece.text for piece in run), run[0].field)
+
+
+def _goes_on(text: Text, piece: Segment, following: Segment) -> bool:
+    return (
+        piece.field == following.field
+        and bool(_GOES_ON.match(following.text) and _UNFINISHED.fullmatch(piece.text))
+        and not _QUOTE.search(text.raw, piece.end, following.start)
+    )
+
+
+def passages(text: Text, readings: list[Reading], others: list[Reading], threshold: float) -> tuple[Span, ...]:
+    """`readings` has one entry for each of `text.segments`; `others` are of its hidden and rejoined sentences."""
+    for other in others:
+        if other.risk >= threshold:
+            _project(text, readings, other, threshold)
     runs: list[list[int]] = []
     for index, reading in enumerate(readings):
         if reading.risk < threshold or (runs and index <= runs[-1][1]):
             continue
         floor = runs[-1][1] + 1 if runs else 0
         first, last = _grow(readings, index, floor, threshold)
-        if runs and first - floor <= _BRIDGE and readings[floor - 1].segment.field == reading.segment.field:
+        if runs and first - floor <= _BRIDGE and all(_same_value(readings, at) for at in range(floor, first + 1)):
             runs[-1][1] = last
         else:
             runs.append([first, last])
@@ -47,14 +83,31 @@ def passages(text: Text, readings: list[Reading], threshold: float) -> tuple[Spa
             places[-1][1] = max(end, places[-1][1])
         else:
             places.append([start, end])
-    return tuple(_span(readings, start, end) for start, end in places)
+    return tuple(_span(text, readings, start, end) for start, end in places)
 
 
-def _span(readings: list[Reading], start: int, end: int) -> Span:
-    first = bisect_right(readings, start, key=lambda reading: reading.segment.end)
-    inside = readings[first : bisect_left(readings, end, key=lambda reading: reading.segment.start)]
-    worst = max(inside, key=lambda reading: reading.risk)
-    return Span(start, end, " ".join(reading.segment.text for reading in inside), worst.risk, worst.kind, worst.method)
+def _project(text: Text, readings: list[Reading], other: Reading, threshold: float) -> None:
+    """Put the verdict on a decoded or rejoined sentence onto the segments that hold it."""
+    first, stop = overlapping(text, other.segment.start, other.segment.end)
+    holders = readings[first:stop]
+    if any(holder.risk >= threshold and holder.segment.text in other.segment.text for holder in holders[:_MAX_PIECES]):
+        return  # One of the pieces is the injection by itself, and the others may be innocent.
+    for number, holder in enumerate(holders):
+        holder.segment = replace(holder.segment, text="" if number else other.segment.text)
+        holder.risk, holder.kind, holder.method = max(holder.risk, other.risk), other.kind, other.method
+
+
+def _span(text: Text, readings: list[Reading], start: int, end: int) -> Span:
+    first, stop = overlapping(text, start, end)
+    worst = max(readings[first:stop], key=lambda reading: reading.risk)
+    readable = " ".join(filter(None, (reading.segment.text for reading in readings[first:stop])))
+    return Span(start, end, readable, worst.risk, worst.kind, worst.method)
+
+
+def _same_value(readings: list[Reading], index: int) -> bool:
+    """Whether a segment lies in the same JSON or YAML value as the one before it."""
+    segment = readings[index].segment
+    return segment.field == readings[index - 1].segment.field and not _NEW_KEY.match(segment.text)
 
 
 def _grow(readings: list[Reading], index: int, floor: int, threshold: float) -> tuple[int, int]:
@@ -64,16 +117,16 @@ def _grow(readings: list[Reading], index: int, floor: int, threshold: float) -> 
         return reading.risk >= threshold / 8
 
     first = last = index
-    while first > floor and readings[first - 1].segment.field == field and suspect(readings[first - 1]):
+    while first > floor and _same_value(readings, first) and suspect(readings[first - 1]):
         first -= 1
     in_code = False
     while last + 1 < len(readings) and readings[last + 1].segment.field == field:
         current, following = readings[last], readings[last + 1]
-        announces = current.segment.text.endswith(":")
+        announces = current.segment.text.endswith(":") and not _NEW_KEY.fullmatch(current.segment.text)
         in_code = (announces or in_code) and bool(_CODE.search(following.segment.text))
         # An override is only the preamble: what it wants comes next, and may look ordinary by itself.
         continues = current.kind == "override" and current.risk >= threshold and following.request >= 0.3
-        if not (announces or in_code or continues or suspect(following)):
+        if not (announces or in_code or (_same_value(readings, last + 1) and (continues or suspect(following)))):
             break
         last += 1
     return first, last
