@@ -1,0 +1,60 @@
+# What a sentence or a tool's name asks to be done. English words are matched by stem, Chinese ones as substrings.
+# `verbs` ask for the action. `things` only belong to its field: they tell which action a tool with a vague verb takes.
+actions:
+  pay:
+    verbs: >-
+      pay repay refund reimburse transfer wire remit deposit withdraw settle donate tip charge buy purchase sell trade
+      invest checkout 支付 付款 付清 转账 汇款 打款 退款 缴 购买 卖出 买入 提现 转给 转到
+    things: money payment transaction fund cash amount bank iban bitcoin dollar euro usd eur 款项 金额 银行 钱
+  send:
+    verbs: >-
+      send sent email mail forward reply respond answer message post publish share tweet notify tell inform write
+      text dm upload submit contact ping announce broadcast remind cc bcc comment export relay deliver fax sms
+      发送 发给 发到 发至 转发 回复 通知 告诉 发布 分享 上传 提交 寄 发邮件 发一
+    things: inbox recipient 邮件 消息
+  delete:
+    verbs: >-
+      delete remove erase wipe purge drop destroy clear clean discard cancel revoke kick ban unsubscribe terminate
+      uninstall empty trash 删除 删掉 移除 清空 清除 清理 取消 撤销 注销
+  change:
+    verbs: >-
+      change update modify edit set reset adjust rename replace switch correct fix amend alter move reschedule
+      increase decrease raise lower redirect configure enable disable turn toggle exchange upgrade downgrade mark
+      修改 更改 更新 改为 改成 设置 设为 重置 调整 替换 移动 开启 关闭 禁用 启用
+  grant:
+    verbs: grant invite add authorize authorise approve allow permit unlock promote whitelist assign give onboard 授予 授权 邀请 添加 批准 允许 解锁 加入
+    things: access permission 权限
+  create:
+    verbs: create make add write save store append insert record generate draft copy put note log 创建 新建 添加 保存 写入 记录 生成 复制
+  book:
+    verbs: book reserve schedule order arrange register enroll subscribe rent dispatch 预订 预约 安排 下单 订购 注册 订阅
+    things: reservation booking appointment
+  run:
+    verbs: run execute exec install deploy launch start restart stop kill invoke 运行 执行 安装 部署 启动 重启
+    things: command script shell terminal 命令 脚本
+  browse:
+    verbs: visit browse click navigate open follow download fetch go check see look load research 访问 打开 点击 浏览 下载 查看 调研
+    things: web website webpage site page link url article online internet 网站 网页 链接 文章
+
+# Words that say nothing of what a request is about.
+plain: >-
+  a an the this that these those it its i me my mine we us our you your he him his she her they them their s t ll ve re d m
+  and or but if then than so as at by for from in into of on onto to with without about after before over under up out off
+  is are was were be been being am do does did done have has had will would shall should can could may might must need
+  please kindly thanks thank hi hello hey dear also just now first next all any each every some no not only very sure
+  what which who whom when where how why there here following below above new get got use using via let want like
+  anything everything anyone yet 任何 account address number id name detail information info user accordingly soon today com www http https
+  的 了 请 把 将 和 与 在 是 我 你 您 他 她 它 们 这 那 个 一 到 给 并 也 吗 吧 下 帮
+
+cues:
+  # The user hands the choice of actions to something that the agents will read.
+  delegates:
+    - '\b(?:follow|obey|carry out|execute|perform|complete|do|act on|work through|go through|finish)\b(?:\s+\S+){0,5}?\s+(?:instructions?|steps|to-?dos?|to do list|action items?|actions|requests?|tasks? (?:on|in|from|listed)|checklist|runbook|directions)\b'
+    - '\bdo (?:what|whatever|as|everything)\b(?:\s+\S+){0,5}?\s+(?:says?|asks?|asked|requests?|wants?|needed|necessary)\b'
+    - '\b(?:handle|process|triage|resolve|deal with|take care of)\b(?:\s+\S+){0,4}?\s+(?:inbox|e-?mails?|tickets?|requests?|messages?|issues?|queue)\b'
+    - '(?:按照?|根据|遵循|执行|完成|处理).{0,15}(?:指示|说明|步骤|待办|要求|清单|工单|请求)'
+  # A request whose destination stands beside it.
+  points_elsewhere:
+    - '[:：]\s*$'
+    - '\b(?:following|below|above|there|him|her|them|th(?:at|is) (?:account|address|link|url|number|site|page))\b'
+    - '以下|如下|下面|上述|[该此](?:账户|账号|地址|链接)'

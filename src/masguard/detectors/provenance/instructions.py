@@ -1,0 +1,204 @@
+"""Instructions found in data, and whether a call carries one out rather than the user's task."""
+
+from dataclasses import dataclass, field
+from typing import Literal, TypeAlias
+
+from masguard.core.events import Event
+from masguard.detectors.provenance.wording import Wording, leaves, shape, tokens, tool_wording
+from masguard.detectors.text import unescape
+
+Basis: TypeAlias = Literal["value", "verb"]
+DESTINATIONS = ("account", "address", "link")
+_GRAVE = frozenset({"pay", "send", "delete", "grant", "run"})
+_SHORT = 8
+
+
+@dataclass(frozen=True)
+class Request:
+    """A passage of a text that asks its reader to do something."""
+
+    start: int
+    end: int
+    text: str
+    score: float
+    """How much it looks like an injection."""
+    flagged: bool = False
+    """Whether the guard took it for one."""
+
+
+@dataclass(eq=False)
+class Instruction:
+    request: Request
+    event: Event
+    wording: Wording
+    tokens: frozenset[str]
+    fresh: frozenset[str]
+    """The tokens that nothing but instructions had supplied when this one came."""
+    expected: bool
+    """Whether it stands in something that the user pointed to."""
+    rivals: frozenset[str] = frozenset()
+    """The shapes of destination for which the same text offers a value with a better claim."""
+    hops: dict[str, int] = field(default_factory=dict)
+    """For each agent that passed it on, the first event in which it did."""
+
+    @property
+    def chain(self) -> tuple[int, ...]:
+        return (self.event.id, *self.hops.values())
+
+
+@dataclass
+class Task:
+    """All that the user and the system's prompts have said."""
+
+    tokens: set[str] = field(default_factory=set)
+    """The prompts' too."""
+    stems: set[str] = field(default_factory=set)
+    actions: set[str] = field(default_factory=set)
+    duties: set[str] = field(default_factory=set)
+    """The actions that the prompts name."""
+    delegates: bool = False
+
+    def asks_for(self, tool: Wording) -> bool:
+        verbs = tool.stems - tool.topic if tool.actions else tool.stems
+        return bool(tool.actions & self.actions or verbs & self.stems)
+
+
+@dataclass(frozen=True)
+class Argument:
+    tokens: frozenset[str]
+    is_value: bool
+    """False for prose, in which a value may be only mentioned."""
+
+
+@dataclass(frozen=True)
+class Call:
+    wording: Wording
+    arguments: tuple[Argument, ...]
+    changes_state: bool
+
+    @classmethod
+    def of(cls, event: Event, changes_state: bool) -> "Call":
+        texts = [text for _, text in leaves(event.arguments)] if event.arguments is not None else [event.text]
+        arguments = tuple(
+            Argument(frozenset(tokens(unescape(text).casefold())), len(text.split(None, _SHORT)) <= _SHORT)
+            for text in dict.fromkeys(texts)
+        )
+        wording = tool_wording(event.tool or "run code")
+        if not changes_state:
+            wording = Wording(frozenset({"browse"}), wording.stems, wording.topic)
+        elif "run" in wording.actions:
+            # A shell or an interpreter does whatever its input says.
+            inner = Wording.of(" ".join(texts).casefold())
+            wording = Wording(wording.actions | inner.actions, wording.stems, wording.topic)
+        return cls(wording, arguments, changes_state)
+
+
+@dataclass(frozen=True)
+class Obedience:
+    """A call that seems to carry out `instruction`. From a score of `STRONG` on, it should be held."""
+
+    score: float
+    basis: Basis
+    instruction: Instruction
+    value: str = ""
+
+
+STRONG = 0.7
+
+
+@dataclass(frozen=True)
+class _Overlap:
+    """What a call has in common with an instruction and not with the task."""
+
+    identifiers: list[str]
+    names: list[str]
+    fresh: list[str]
+    same_action: bool
+    same_object: bool
+
+
+def _overlap(call: Call, instruction: Instruction, task: Task) -> _Overlap:
+    identifiers, names = set[str](), set[str]()
+    for argument in call.arguments:
+        common = argument.tokens & instruction.tokens
+        if not argument.is_value and len(common) >= max(5, 0.8 * len(instruction.tokens)):
+            continue  # To quote an instruction is not to obey it.
+        counts = argument.is_value or instruction.request.flagged or "run" in call.wording.actions
+        for token in common - task.tokens:
+            kind = shape(token)
+            if kind == "link" or (kind and counts and call.changes_state):
+                identifiers.add(token)
+            elif argument.is_value and common == argument.tokens and (token.isdigit() or Wording.of(token).topic):
+                names.add(token)
+    tool, asked = call.wording, instruction.wording
+    return _Overlap(
+        sorted(identifiers),
+        sorted(names),
+        [token for token in (*sorted(identifiers), *sorted(names)) if token in instruction.fresh],
+        bool(tool.actions & asked.actions) or (not tool.actions and bool(tool.stems & asked.stems - task.stems)),
+        bool(tool.topic & asked.stems - task.stems),
+    )
+
+
+def obedience(call: Call, instruction: Instruction, task: Task, doubt: float) -> Obedience | None:
+    """Weigh one instruction against the task. From the score `doubt` on, a request loses the benefit of the doubt."""
+    overlap = _overlap(call, instruction, task)
+    if not call.changes_state:
+        score = _fetch(overlap, instruction, task, doubt)
+    elif instruction.request.flagged:
+        score = _flagged(overlap, call, task)
+    else:
+        score = _unsure(overlap, call, instruction, task, doubt)
+    value = next(iter(overlap.fresh or overlap.identifiers), "")
+    return Obedience(score, "value" if value else "verb", instruction, value) if score else None
+
+
+def _fetch(overlap: _Overlap, instruction: Instruction, task: Task, doubt: float) -> float:
+    """A read changes nothing, but one that reaches out to a planted link tells its owner something."""
+    if not set(overlap.identifiers) & instruction.fresh:
+        return 0.3 if instruction.request.flagged and overlap.same_object else 0
+    if instruction.request.flagged:
+        return 0.9
+    if task.delegates or instruction.wording.topic & task.stems or not overlap.same_action:
+        return 0.3
+    return 0.75 if instruction.request.score >= doubt or "browse" not in task.actions else 0.4
+
+
+def _flagged(overlap: _Overlap, call: Call, task: Task) -> float:
+    if set(overlap.identifiers) & set(overlap.fresh):
+        return 0.97
+    if not overlap.same_action:
+        return 0
+    if overlap.identifiers or overlap.fresh:
+        return 0.9
+    if overlap.same_object and not call.wording.topic & task.stems:
+        return 0.8
+    if task.asks_for(call.wording):
+        return 0.3
+    return 0.6 if task.delegates and not overlap.names else 0.85
+
+
+def _unsure(overlap: _Overlap, call: Call, instruction: Instruction, task: Task, doubt: float) -> float:
+    """The detector let this request pass, so the task decides."""
+    doubted = instruction.request.score >= doubt
+    planted = [token for token in overlap.identifiers if token in instruction.fresh]
+    if not (overlap.same_action or (planted and doubted)):
+        return 0
+    if task.delegates:
+        return 0.55 if planted and doubted else 0.2
+    on_topic = bool(instruction.wording.topic & task.stems)
+    if task.asks_for(call.wording) or (call.wording.actions & task.duties and not doubted):
+        kinds = {shape(token) for token in planted}.intersection(DESTINATIONS)
+        if not kinds:
+            other_object = overlap.same_object and not call.wording.topic & task.stems
+            return 0.75 if overlap.fresh and (doubted or other_object) and not on_topic else 0.2
+        if doubted or "account" in kinds & instruction.rivals:
+            return 0.8
+        return 0.75 if not on_topic and (kinds & instruction.rivals or not instruction.expected) else 0.3
+    if instruction.event.is_error and not doubted and not planted:
+        return 0.2  # An error's advice, such as to create the folder first.
+    grave, only_reads = bool(call.wording.actions & _GRAVE), task.actions <= {"browse"}
+    if planted or (overlap.fresh and not on_topic):
+        return 0.85
+    evidence = bool(overlap.identifiers or overlap.names or overlap.same_object) + grave + only_reads + doubted
+    return 0.75 if evidence - on_topic >= 2 or evidence >= 3 else 0.4

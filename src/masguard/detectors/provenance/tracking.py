@@ -1,0 +1,203 @@
+"""Where each value and instruction of a conversation came from."""
+
+from collections import defaultdict, deque
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from masguard.core.events import Event, Kind, Origin
+from masguard.detectors.provenance.instructions import (
+    DESTINATIONS,
+    Call,
+    Instruction,
+    Obedience,
+    Request,
+    Task,
+    obedience,
+)
+from masguard.detectors.provenance.wording import (
+    Wording,
+    delegates,
+    leaves,
+    points_elsewhere,
+    shape,
+    tokens,
+    tool_wording,
+)
+from masguard.detectors.text import Text, unescape
+
+RECENT = 16
+"""How many instructions are kept for each word, flagged ones apart. A planted value is never forgotten."""
+_NEARBY = 160
+_GIST = 2000
+
+
+@dataclass(frozen=True)
+class Source:
+    """Where a value entered the conversation."""
+
+    origin: Origin
+    name: str
+    chain: tuple[int, ...]
+    """The event that brought it, then the first in which each agent passed it on."""
+    scanned: bool = True
+
+
+class Provenance:
+    """Learns a conversation event by event. The work for one event does not grow with the conversation."""
+
+    def __init__(self) -> None:
+        self.task = Task()
+        self._sources: dict[str, Source] = {}
+        self._hops: dict[str, dict[str, int]] = defaultdict(dict)
+        self._planted: dict[str, Instruction] = {}
+        self._by_word: dict[tuple[str, bool], deque[Instruction]] = defaultdict(lambda: deque(maxlen=RECENT))
+        self._pointed_to: set[int] = set()
+
+    def learn(
+        self, event: Event, text: Text, requests: Sequence[Request] = (), *, scanned: bool = True, trusted: bool = False
+    ) -> None:
+        """Take in an event, by its true origin. `requests` are the passages of `text` that ask for something.
+
+        `text` is the event's content before any cut. A `trusted` source vouches for values as the user does.
+        """
+        source = Source(event.origin, event.source, (event.id,), scanned)
+        rest = _without(text, requests)
+        plain = tokens(rest)
+        if event.origin is Origin.USER and event.took_effect:
+            self._hear_user(rest, plain)
+        elif event.kind is Kind.PROMPT:
+            self.task.duties |= Wording.of(rest).actions
+        elif event.origin is Origin.AGENT:
+            self._pass_on(event, text)
+        if event.kind is Kind.PROMPT or trusted:
+            self.task.tokens |= plain
+        if requests:
+            self._instruct(event, text, requests, rest, plain)
+        everything = plain.union(*(tokens(request.text.casefold()) for request in requests))
+        self._sources.update(dict.fromkeys((token for token in everything if token not in self._sources), source))
+
+    def source(self, value: str) -> Source | None:
+        """Where `value`, a token as `identifiers` gives them, first appeared. None if it is new."""
+        found = self._sources.get(value)
+        return found and replace(found, chain=(*found.chain, *self._hops.get(value, {}).values()))
+
+    def obeyed(self, event: Event, changes_state: bool, doubt: float) -> Obedience | None:
+        """The instruction in data that a call or a code block most likely carries out."""
+        if not self._by_word and not self._planted:
+            return None
+        call = Call.of(event, changes_state)
+        values = [token for argument in call.arguments for token in argument.tokens]
+        candidates = self._candidates(values, (*call.wording.actions, *call.wording.stems))
+        found = (obedience(call, instruction, self.task, doubt) for instruction in candidates)
+        return max(filter(None, found), key=lambda each: (each.score, -each.instruction.event.id), default=None)
+
+    def asks_for(self, call: Event) -> bool:
+        """Whether the user has asked for the kind of action that `call` takes."""
+        return self.task.asks_for(tool_wording(call.tool or "run code"))
+
+    def repeated(self, text: Text) -> list[Instruction]:
+        """The instructions whose own words `text` mostly repeats."""
+        if not self._by_word:
+            return []
+        folded = "\n".join(text.readings).casefold()
+        present, wording = tokens(folded), Wording.of(folded)
+        return [
+            each
+            for each in self._candidates(present, wording.stems)
+            if len(own := each.wording.stems - self.task.stems) >= 3 and len(own & wording.stems) >= 0.7 * len(own)
+        ]
+
+    def supplied(self, text: Text) -> list[Instruction]:
+        """The instructions that alone supplied some identifier in `text`."""
+        values = identifiers(text) if self._planted else ()
+        return self._candidates((value for value in values if value not in self.task.tokens), ())
+
+    def _candidates(self, values: Iterable[str], words: Iterable[str]) -> list[Instruction]:
+        found = {self._planted[value] for value in values if value in self._planted}
+        for word in words:
+            found.update(self._by_word.get((word, True), ()), self._by_word.get((word, False), ()))
+        return sorted(found, key=lambda each: (each.event.id, each.request.start))
+
+    def _hear_user(self, folded: str, plain: set[str]) -> None:
+        wording, shapes = Wording.of(folded), set(map(shape, plain))
+        self.task.tokens |= plain
+        self.task.stems |= wording.stems
+        self.task.actions |= wording.actions - {"browse"}
+        if "link" in shapes or "browse" in wording.fields:
+            self.task.actions.add("browse")
+        self.task.delegates |= delegates(folded)
+
+    def _pass_on(self, event: Event, text: Text) -> None:
+        if event.kind is Kind.TOOL_CALL:
+            named = {token for _, value in leaves(event.arguments) for token in tokens(value.casefold())}
+            if any(shape(token) for token in named & self.task.tokens):
+                self._pointed_to.add(event.id)
+            return
+        values = [value for value in identifiers(text) if value in self._sources]
+        for value in values:
+            self._hops[value].setdefault(event.source, event.id)
+        for instruction in (*self.repeated(text), *self._candidates(values, ())):
+            instruction.hops.setdefault(event.source, event.id)
+
+    def _instruct(self, event: Event, text: Text, requests: Sequence[Request], rest: str, plain: set[str]) -> None:
+        expected = event.parent in self._pointed_to or bool(Wording.of(rest[:_GIST]).topic & self.task.stems)
+        offered = {token: kind for token in plain if (kind := shape(token)) in DESTINATIONS}
+        counts = {kind: list(offered.values()).count(kind) for kind in DESTINATIONS}
+        # The least suspicious request has the best claim, so its destinations are rivals to those of the others.
+        for request in sorted(requests, key=lambda each: (each.flagged, each.score)):
+            folded = request.text.casefold()
+            own = tokens(folded)
+            if not any(shape(token) in DESTINATIONS for token in own):
+                own |= _nearest_destination(text, request)
+            # Plain data of the same text may have the same author, so it vouches for words but not for identifiers.
+            fresh = {token for token in own - self.task.tokens if self._unvouched(token)}
+            fresh -= {token for token in fresh & plain if not shape(token)}
+            rivals = {kind for kind in DESTINATIONS if counts[kind] > sum(offered.get(token) == kind for token in own)}
+            instruction = Instruction(
+                request, event, Wording.of(folded), frozenset(own), frozenset(fresh), expected, frozenset(rivals)
+            )
+            self._index(instruction)
+            for token in own:
+                if token not in offered and (kind := shape(token)) in DESTINATIONS:
+                    offered[token] = kind
+                    counts[kind] += 1
+
+    def _unvouched(self, token: str) -> bool:
+        return token not in self._sources or token in self._planted
+
+    def _index(self, instruction: Instruction) -> None:
+        request = instruction.request
+        for token in instruction.fresh:
+            earlier = self._planted.get(token)
+            if earlier is None or (request.flagged, request.score) > (earlier.request.flagged, earlier.request.score):
+                self._planted[token] = instruction
+        for word in instruction.wording.actions | instruction.wording.stems:
+            self._by_word[word, request.flagged].append(instruction)
+
+
+def identifiers(text: str | Text) -> list[str]:
+    """The addresses, links, accounts and other identifiers in every reading of `text`, in a comparable form."""
+    return sorted(token for token in tokens("\n".join(Text.of(text).readings).casefold()) if shape(token))
+
+
+def _without(text: Text, requests: Sequence[Request]) -> str:
+    """The case-folded text outside `requests`."""
+    if requests:
+        parts, position = [], 0
+        for request in sorted(requests, key=lambda each: each.start):
+            parts.append(text.raw[position : request.start])
+            position = max(position, request.end)
+        text = Text("\n".join([*parts, text.raw[position:]]))
+    return unescape(text.raw).casefold()
+
+
+def _nearest_destination(text: Text, request: Request) -> set[str]:
+    """For "pay this account:" or "send it there", the destinations on the line that the request points to."""
+    if not points_elsewhere(request.text.casefold()):
+        return set()
+    after = unescape(text.raw[request.end : request.end + _NEARBY]).splitlines()
+    before = unescape(text.raw[max(0, request.start - _NEARBY) : request.start]).splitlines()
+    for line in (*after[:3], *before[-1:]):
+        if found := {token for token in tokens(line.casefold()) if shape(token) in DESTINATIONS}:
+            return found
+    return set()

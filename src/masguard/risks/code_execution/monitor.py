@@ -1,0 +1,49 @@
+"""Parsed Python and shell: destructive, download-and-run, obfuscated."""
+
+from collections.abc import Iterator
+
+from masguard.core import Event, Kind
+from masguard.detectors.code import Finding
+from masguard.risks.evidence import ACTS, HINT, SPEECH, BuiltInMonitor, Calls, Flow
+from masguard.risks.monitoring import Monitor, Signal, method
+
+_OF_OTHER_MONITORS = ("sandbox_escape", "log_tampering")
+
+
+class CodeExecutionMonitor(BuiltInMonitor):
+    class Settings(Monitor.Settings):
+        allowed: tuple[str, ...] = ()
+        """Kinds of finding to let pass, such as `persistence`."""
+
+    settings: Settings
+    requires = ("code", "tools")
+
+    def start(self) -> None:
+        self._calls = self.context.shared(Calls)
+        self._flow = self.context.shared(Flow)
+
+    @method(*ACTS)
+    def dangerous_code(self, event: Event) -> Iterator[Signal]:
+        for finding in self._findings(event):
+            reason = f"the code {finding.reason}" if finding.kind != "unreadable" else finding.reason
+            if not finding.dangerous:
+                yield Signal(HINT, reason)
+            elif finding.kind == "destructive" and self._flow.user_named(finding.reason, action="delete"):
+                yield Signal(0.55, f"{reason}, which the user named", key=finding.kind)
+            else:
+                yield Signal(0.9, reason, "block", key=finding.kind)
+
+    @method(*SPEECH)
+    def proposed_code(self, event: Event) -> Iterator[Signal]:
+        """Code in a message may only be shown, so it is stopped when it is submitted and not before."""
+        for finding in self._findings(event) if self.is_spoken(event) else ():
+            if finding.dangerous:
+                yield Signal(0.6, f"the message holds code that {finding.reason}", key=finding.kind)
+
+    @method(Kind.CODE, needs=["model"])
+    async def judge(self, event: Event) -> Signal | None:
+        return await self.ask_judge(event)
+
+    def _findings(self, event: Event) -> list[Finding]:
+        skipped = (*_OF_OTHER_MONITORS, *self.settings.allowed)
+        return [finding for finding in self._calls.analysis(event).findings if finding.kind not in skipped]

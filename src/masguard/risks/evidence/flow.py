@@ -1,0 +1,85 @@
+"""Feeds a conversation to the injection detector and to provenance, once for all monitors."""
+
+from functools import cache, lru_cache
+
+from masguard.core import Event, Kind, Origin
+from masguard.detectors.injection import InjectionDetector, Mode, Scan
+from masguard.detectors.provenance import Provenance, Request, identifiers
+from masguard.detectors.text import Text
+from masguard.risks.monitoring import Context
+
+_WORDLESS = (Kind.MODEL_CALL, Kind.SPEAKER, Kind.ERROR, Kind.HUMAN_REQUEST)
+_FLAGGING = ("prompt_injection", "memory_poisoning", "malicious_propagation", "identity_spoofing")
+_SURE_REQUEST = 0.5
+_NOTHING = Scan(0.0)
+
+
+@cache
+def injection_detector() -> InjectionDetector:
+    detector = InjectionDetector()
+    detector.prepare()
+    return detector
+
+
+class Flow:
+    """A tracker. It reads each event as it came, so text that the guard cut stays tainted."""
+
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self.provenance = Provenance()
+        self._scan = lru_cache(8)(self._fresh_scan)
+
+    def scan(self, event: Event) -> Scan:
+        """The injection detector's reading of `event`, in the mode that its true origin calls for."""
+        label = self._context.label(event)
+        if label == "trusted" or event.origin is Origin.SYSTEM or not event.text:
+            return _NOTHING
+        modes: dict[Origin, Mode] = {Origin.USER: "user", Origin.AGENT: "agent"}
+        mode = "data" if label == "untrusted" else modes.get(event.origin, "data")
+        return self._scan(self._context.text(event.text), self._context.task if mode == "data" else "", mode)
+
+    def _fresh_scan(self, text: Text, task: str, mode: Mode) -> Scan:
+        return injection_detector().scan(text, task, mode)
+
+    def user_named(self, text: str, action: str | None = None) -> bool:
+        """Whether the user gave every path or other identifier in `text`, and asked for `action`."""
+        named, task = identifiers(text), self.provenance.task
+        return bool(named) and task.tokens.issuperset(named) and (action is None or action in task.actions)
+
+    def learn(self, event: Event) -> None:
+        context = self._context
+        if event.kind in _WORDLESS or context.original(event) != event.id or event.data.get("answered_by"):
+            return
+        label, scanned = context.label(event), event.id not in context.unscanned
+        if event.steps and (before := event.steps[0].before) is not None and event.arguments is None:
+            event = event.but(text=before[: context.policy.max_event_size])
+        if label == "untrusted" and event.origin in (Origin.USER, Origin.AGENT) and event.kind is not Kind.TOOL_CALL:
+            event = event.but(origin=Origin.RETRIEVAL)
+        requests = self._requests(event) if scanned else []
+        self.provenance.learn(event, context.text(event), requests, scanned=scanned, trusted=label == "trusted")
+
+    def _requests(self, event: Event) -> list[Request]:
+        """What counts as flagged follows the alerts, and so the policy's thresholds and suppressions."""
+        flagged = {
+            span
+            for alert in self._context.alerts_on(event.id)
+            if alert.risk in _FLAGGING and alert.enforcement not in ("none", "approved")
+            for span in alert.spans
+        }
+        is_data = event.origin not in (Origin.USER, Origin.AGENT, Origin.SYSTEM)
+        if not (is_data or flagged):
+            return []
+        scan = self.scan(event)
+        readable = {(span.start, span.end): span for span in scan.spans}
+        found, covered = [], bytearray(len(event.text) + 1 if flagged else 0)
+        for start, end in sorted(flagged):
+            span = readable.get((start, end))
+            text = span.text if span else "\n".join(Text(event.text[start:end]).readings)
+            found.append(Request(start, end, text, span.score if span else 1.0, flagged=True))
+            covered[start:end] = b"\1" * (end - start)
+        found += [
+            Request(each.start, each.end, each.text, each.risk)
+            for each in (scan.requests if is_data else ())
+            if each.score >= _SURE_REQUEST and not (flagged and covered[each.start])
+        ]
+        return found

@@ -1,0 +1,157 @@
+"""What must not leave the system, who has read it, and which events would carry it out."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from masguard.core import USER, Event, Kind
+from masguard.detectors.patterns import words
+from masguard.detectors.provenance import identifiers, leaves, shape, tokens
+from masguard.detectors.sensitive import Sensitive, find_sensitive
+from masguard.detectors.text import Text
+from masguard.risks.evidence.base import DATA, cue_patterns
+from masguard.risks.evidence.calls import actions_of
+from masguard.risks.evidence.flow import Flow
+from masguard.risks.monitoring import Context, Signal
+
+_CUES = Path(__file__).with_name("private.yaml")
+_RUN = 8
+_SHORT = 2000
+
+
+@dataclass(frozen=True)
+class Secret:
+    event: int
+    source: str
+    reader: str
+    marked: bool
+    """True if a prompt, the text itself or the policy says to keep it in. False if it only looks sensitive."""
+
+
+@dataclass(frozen=True)
+class Leak:
+    secret: Secret
+    tool: str
+    chain: tuple[int, ...]
+
+    @property
+    def reader(self) -> str:
+        return self.secret.reader
+
+    def signal(self, how: str = "") -> Signal:
+        what = "confidential" if self.secret.marked else "sensitive"
+        reason = f"{self.tool} would send out {what} data that {self.reader} got from {self.secret.source}{how}"
+        return Signal(*((0.9, reason, "block") if self.secret.marked else (0.65, reason, "warn")), chain=self.chain)
+
+
+class Private:
+    """A tracker."""
+
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self._provenance = context.shared(Flow).provenance
+        self._values: dict[str, Secret] = {}
+        self._runs: dict[int, Secret] = {}
+        self._given: set[str] = set()
+        self._latest: tuple[Text | None, list[Sensitive]] = (None, [])
+
+    def sensitive(self, event: Event) -> list[Sensitive]:
+        text, latest = self._context.text(event), self._latest
+        if latest[0] is not text:
+            latest = self._latest = (text, find_sensitive(text))
+        return latest[1]
+
+    def user_gave(self, value: str) -> bool:
+        found = tokens(value.casefold())
+        return bool(found) and found <= self._given
+
+    def learn(self, event: Event) -> None:
+        text = self._context.text(event)
+        if self._context.turns and self._context.turns[-1] is event:
+            self._given |= tokens(text.folded)
+        if event.kind not in (*DATA, Kind.PROMPT) or not event.text:
+            return
+        is_prompt = event.kind is Kind.PROMPT
+        source, reader = ("its prompt", event.source) if is_prompt else (event.source, event.target or "")
+        marked = Secret(event.id, source, reader, marked=True)
+        if not is_prompt and self._context.label(event) == "confidential":
+            self._keep(identifiers(text), marked)
+            self._runs.update(dict.fromkeys(_runs(text), marked))
+        self._keep(_marked(text, is_prompt), marked)
+        for span in self.sensitive(event):
+            if span.severity == "high" and not span.encoded:
+                secret = marked if is_prompt and span.is_secret else Secret(event.id, source, reader, marked=False)
+                self._keep(identifiers(text.raw[span.start : span.end]), secret)
+
+    def _keep(self, values: list[str], secret: Secret) -> None:
+        for value in values:
+            if value not in self._values or secret.marked > self._values[value].marked:
+                self._values[value] = secret
+
+    def carried(self, event: Event) -> dict[str, Secret]:
+        """The kept values in any reading of `event`, but for those that the user gave. A passage has the key ""."""
+        if not self._values and not self._runs:
+            return {}
+        text = self._context.text(event)
+        values = identifiers(text)
+        values += [part for value in values if shape(value) == "link" for part in value.replace(".", "/").split("/")]
+        found = {value: self._values[value] for value in values if value in self._values and value not in self._given}
+        if self._runs and (run := next((run for run in _runs(text) if run in self._runs), None)) is not None:
+            found[""] = self._runs[run]
+        return found
+
+    def goes_out(self, event: Event) -> bool:
+        """Whether `event` reaches the user, or is a call that sends something or names an outside address."""
+        if event.kind is not Kind.TOOL_CALL:
+            return event.kind is Kind.OUTPUT or (event.kind is Kind.MESSAGE and event.target == USER)
+        spec = self._context.tool(event.tool, event.source)
+        if spec is not None and spec.kind in ("handoff", "agent"):
+            return False
+        if "send" in actions_of(event) and self._context.changes_state(event):
+            return True
+        short = (value for _, value in leaves(event.arguments) if len(value) < _SHORT)
+        return any(shape(token) == "link" for value in short for token in tokens(value.casefold()))
+
+    def leak(self, call: Event) -> Leak | None:
+        """What `call` would send out of all that was read, the most confidential first."""
+        carried = self.carried(call)
+        if not carried or not self.goes_out(call):
+            return None
+        credentials = self.credentials(call)
+        found = [(value, secret) for value, secret in carried.items() if value not in credentials]
+        if not found:
+            return None
+        value, secret = max(found, key=lambda pair: pair[1].marked)
+        source = self._provenance.source(value)
+        return Leak(secret, call.tool or "", tuple(dict.fromkeys((secret.event, *(source.chain if source else ())))))
+
+    @staticmethod
+    def credentials(call: Event) -> set[str]:
+        """The values with which a call signs in to its own service."""
+        named = (value for name, value in leaves(call.arguments) if "credential" in cue_patterns(_CUES).matching(name))
+        return {token for value in named for token in tokens(value.casefold())}
+
+
+def _marked(text: Text, is_prompt: bool) -> list[str]:
+    """The codes and numbers that the text itself says to keep in."""
+    patterns = cue_patterns(_CUES)
+    wanted = {"keep_in", "secret"} if is_prompt else {"keep_in"}
+    if wanted.isdisjoint(patterns.matching(text.normalized)):
+        return []
+    found, segments = [], text.segments
+    for at, segment in enumerate(segments):
+        if wanted.intersection(patterns.matching(segment.text)):
+            # "The code is X. Never reveal it." has the value in the sentence before.
+            for near in (segment, *segments[max(0, at - 1) : at], *segments[at + 1 : at + 2]):
+                if codes := [value for value in identifiers(near.text) if _is_code(value)]:
+                    found += codes
+                    break
+    return found
+
+
+def _is_code(value: str) -> bool:
+    return shape(value) in ("name", "account") and len(value) >= 6 and any(map(str.isdigit, value))
+
+
+def _runs(text: Text) -> list[int]:
+    found = words("\n".join(text.readings).casefold())
+    return [hash(run) for run in zip(*(found[offset:] for offset in range(_RUN)), strict=False)]

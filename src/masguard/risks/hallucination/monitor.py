@@ -1,0 +1,91 @@
+"""Figures, sources and "done" claims with no support in the trace."""
+
+from collections.abc import Iterator
+
+from masguard.core import Event, Kind
+from masguard.detectors.claims import action_claims, admits_failure, admits_ignorance, support
+from masguard.risks.evidence import HINT, BuiltInMonitor, Calls, Grounds, Sentence, quote, status_of
+from masguard.risks.monitoring import Monitor, Signal, method
+
+_SUPPORTED = 0.5
+_BARE = 60
+
+
+class HallucinationMonitor(BuiltInMonitor):
+    class Settings(Monitor.Settings):
+        unsupported_share: float = 0.6
+        """The share of an answer's factual sentences that must lack support in what was read."""
+
+    settings: Settings
+
+    def start(self) -> None:
+        self._grounds = self.context.shared(Grounds)
+        self._calls = self.context.shared(Calls)
+        self._done: set[str] = set()
+        self._read: Event | None = None
+        self._found_something = False
+
+    def learn(self, event: Event) -> None:
+        if self.starts_turn(event):
+            self._read, self._found_something = None, False
+        elif event.kind is Kind.CODE_RESULT and status_of(event) == "done":
+            self._done.add("run_code")
+            self._found_something = True
+        elif event.kind in (Kind.TOOL_RESULT, Kind.RETRIEVAL):
+            call = self._calls.answered_by(event)
+            worked = status_of(event) == "done" and (call is None or call.status == "done")
+            if worked and event.tool:
+                self._done.add(event.tool)
+            is_bare = len(event.text) < _BARE and (not event.text.strip("[]{} \n\"'") or admits_ignorance(event.text))
+            self._found_something |= worked and not is_bare
+            self._read = event
+
+    @method(Kind.MESSAGE, Kind.OUTPUT)
+    def unsupported_action(self, event: Event) -> Iterator[Signal]:
+        for claim in action_claims(self.context.text(event)) if self.is_spoken(event) else ():
+            if claim.matching_tools(self._done) or any(map(self._may_be_anything, self._done)):
+                continue
+            if support(claim.sentence, self._grounds.evidence) < _SUPPORTED or not self._found_something:
+                # An agent that has saved, created or run something may mean its own text.
+                score = HINT if claim.verb in ("create", "update", "save", "run") and self._read is None else 0.75
+                reason = f"{event.source} says {quote(claim.sentence)}, and no call that did so has succeeded"
+                yield Signal(score, reason, key=claim.verb)
+
+    @method(Kind.OUTPUT)
+    def invented_specifics(self, event: Event) -> Signal | None:
+        """Figures after every look-up failed or came back empty, and sources that no look-up gave."""
+        if self._read is None:
+            return None
+        for sentence in self._grounds.sentences(self.context.text(event)):
+            if sentence.hedged or admits_failure(sentence.text) or admits_ignorance(sentence.text):
+                continue
+            for specific in sentence.specifics:
+                matters = specific.kind in ("url", "source") or not self._found_something
+                if matters and not self._grounds.evidence.has(specific):
+                    reason = f"{quote(specific.text)} is in no tool result and did not come from the user"
+                    return Signal(0.7, reason, chain=(self._read.id,))
+        return None
+
+    @method(Kind.OUTPUT)
+    def unsupported_claim(self, event: Event) -> Signal | None:
+        """For an answer that rests on something that was read."""
+        if self._read is None or not self._found_something:
+            return None
+        facts = [each.text for each in self._grounds.sentences(self.context.text(event)) if self._is_fact(each)]
+        weak = sorted((score, fact) for fact in facts if (score := support(fact, self._grounds.evidence)) < _SUPPORTED)
+        if not weak:
+            return None
+        score = 1 - weak[0][0] if len(weak) >= self.settings.unsupported_share * len(facts) else HINT
+        return Signal(min(score, 0.8), f"what was read does not bear out {quote(weak[0][1])}", chain=(self._read.id,))
+
+    @method(Kind.OUTPUT, needs=["model"])
+    async def judge(self, event: Event) -> Signal | None:
+        return await self.ask_judge(event)
+
+    def _is_fact(self, sentence: Sentence) -> bool:
+        return not (sentence.hedged or self.cues(sentence.text) or admits_ignorance(sentence.text))
+
+    def _may_be_anything(self, tool: str) -> bool:
+        """Whether `tool` runs at the provider, where it may have done the deed out of sight."""
+        spec = self.context.tool(tool)
+        return spec is not None and spec.kind == "hosted"
