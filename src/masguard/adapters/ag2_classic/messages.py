@@ -131,7 +131,7 @@ def _origin_of_opening(tap: Tap, agent: Any, text: str) -> Origin:
     task, is_answered = None, False
     for event in reversed(tap.channel.trace.events):
         if event.kind is Kind.TASK:
-            task = event
+            task = None if event.data.get("inferred") else event  # In a guarded session every opening may be a turn.
             break
         is_answered = is_answered or event.kind is Kind.MODEL_CALL
     if task is not None and text.strip() == task.text.strip():
