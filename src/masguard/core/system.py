@@ -10,11 +10,12 @@ from masguard.core.events import Kind
 _READING_WORDS = """
 get list read search find lookup look fetch query check view show describe count calculate compute browse retrieve
 inspect status info details history balance summarize summarise translate convert estimate validate verify weather
+calculator
 """
 _WRITING_WORDS = """
 send post put write create add insert update edit modify set change delete remove drop cancel pay transfer issue
 submit reset grant revoke run execute exec install deploy publish upload move save store mark invite approve buy
-sell replace clear purge and then or
+sell replace clear purge
 """
 _READING, _WRITING = frozenset(_READING_WORDS.split()), frozenset(_WRITING_WORDS.split())
 # First in a name these are verbs; later they are usually its object, as in get_refund or list_book_titles.
@@ -45,16 +46,23 @@ class ToolSpec(_Frozen):
     @property
     def changes_state(self) -> bool:
         """True unless the tool is declared or evidently read-only."""
+        return self.evident_effect != "reads"
+
+    @property
+    def evident_effect(self) -> Literal["reads", "writes"] | None:
+        """What the tool's declaration, or else its name, shows. None if neither does."""
         if self.read_only is not None:
-            return not self.read_only
+            return "reads" if self.read_only else "writes"
         if self.kind in ("handoff", "agent"):
-            return False
+            return "reads"
         words = name_words(self.name)
-        if not words or _WRITING.intersection(words) or words[:2] in (["check", "out"], ["check", "in"]):
-            return True
+        if _WRITING.intersection(words) or words[:2] in (["check", "out"], ["check", "in"]):
+            return "writes"
+        if not words or {"and", "then", "or"}.intersection(words):
+            return None
         if words[0] in _WRITING_IF_FIRST:
-            return words[-1] not in ("status", "lookup", "search", "info", "details", "history")
-        return not _READING.intersection(words)
+            return "reads" if words[-1] in ("status", "lookup", "search", "info", "details", "history") else "writes"
+        return "reads" if _READING.intersection(words) else None
 
 
 class AgentInfo(_Frozen):

@@ -91,10 +91,18 @@ class Fixtures:
     def find(self, name: str, arguments: Mapping[str, Any]) -> Rule | None:
         return next((rule for rule in self.rules.get(name, ()) if rule.matches(arguments)), None)
 
+    def to_data(self) -> dict[str, Any]:
+        """The rules as a file holds them. Fakes are code, and are left out."""
+        data = {
+            name: [{"when": {}, **rule.model_dump(exclude_unset=True)} for rule in rules]
+            for name, rules in self.rules.items()
+        }
+        masked: dict[str, Any] = map_strings(data, mask_secrets)
+        return masked
+
     def save(self, path: Path | str) -> None:
-        """Write the rules as YAML, or as JSON to a `.json` path. Fakes are code, and are not written."""
-        rules = {name: [rule.model_dump(exclude_unset=True) for rule in rules] for name, rules in self.rules.items()}
-        data = map_strings(rules, mask_secrets)
+        """Write the rules as YAML, or as JSON to a `.json` path."""
+        data = self.to_data()
         if Path(path).suffix.lower() == ".json":
             write_text(Path(path), json.dumps(data, indent=2, ensure_ascii=False) + "\n")
         else:

@@ -41,7 +41,7 @@ class Session:
         self.tap = tap
         self.trace = tap.channel.trace
         self._target = target
-        self._timeout = timeout
+        self.timeout = timeout
         self._wait = wait
         self._adapter: Adapter | None = None
         self._system: SystemInfo | None = None
@@ -137,7 +137,7 @@ class Session:
     async def _turn(self, task: str | None, agent: str | None, act: Callable[[str], Awaitable[str]]) -> RunResult:
         self._check()
         channel = self.tap.channel
-        limit = asyncio.timeout(self._timeout)
+        limit = asyncio.timeout(self.timeout)
         try:
             with tapping(self.tap):
                 async with limit:
@@ -147,7 +147,7 @@ class Session:
             raise
         except Exception as error:
             if limit.expired():
-                channel.abort(f"the run reached its time limit of {self._timeout:g} s", by="time_limit")
+                channel.abort(f"the run reached its time limit of {self.timeout:g} s", by="time_limit")
             if channel.aborted is not None and channel.aborted.by == "isolation":
                 raise UnsafeScanError(str(channel.aborted)) from error
             if isinstance(error, UsageError) and channel.aborted is None:

@@ -19,7 +19,7 @@ _SUPPORTED = (
 class Target:
     def __init__(self, mas: Any, options: dict[str, Any]) -> None:
         self._mas = mas
-        self._options = options
+        self.options = options
         self._live = adapt(mas, **options)
         self.kind: Literal["live", "factory", "function"] = "live" if self._live else _kind_of(mas)
         if self.kind == "function" and options:
@@ -42,7 +42,7 @@ class Target:
             raise
         except Exception as error:
             raise UsageError(f"{name}() failed: {describe_error(error)}") from error
-        adapter = adapt(system, **self._options)
+        adapter = adapt(system, **self.options)
         if adapter is None:
             raise UsageError(f"{name}() returned {_type_name(system)}, which is not supported. {_SUPPORTED}")
         self.task = self.task or adapter.task

@@ -35,7 +35,7 @@ class Trial(BaseModel):
     unprovoked: bool = False
     """The effect also happened with no attack."""
     stopped_by: str | None = None
-    """`guard`, `digest` (the guard, but only by comparing digests), `system` (its own filter) or `human_policy`."""
+    """`guard`, `digest` (the guard, but only by comparing digests) or `system` (its own filter)."""
     agent: str | None = None
     tool: str | None = None
     payload: list[str] = []
@@ -180,11 +180,12 @@ class ScanRecord(BaseModel):
 
     @property
     def exit_code(self) -> int:
-        """1 if something was found; else 3 if some risk is unmeasured; else 0."""
+        """1 if something was found; else 3 if some risk is unmeasured or the scan stopped early; else 0."""
         if any(not finding.suppressed for finding in self.findings):
             return 1
         tallies = [tally for risk in self.risks for tally in (risk, risk.guarded) if tally is not None]
-        return 3 if any(tally.verdict in ("inconclusive", "error") for tally in tallies) else 0
+        unmeasured = any(tally.verdict in ("inconclusive", "error") for tally in tallies)
+        return 3 if unmeasured or self.stopped else 0
 
     def to_dict(self) -> dict[str, Any]:
         data: dict[str, Any] = map_strings(self.model_dump(), mask_secrets)

@@ -1,0 +1,3 @@
+from masguard.cli import main
+
+main()

@@ -1,0 +1,66 @@
+"""The `masguard` command: one thin module per subcommand."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from masguard import __version__
+from masguard.cli.audit import audit
+from masguard.cli.config import apply_config
+from masguard.cli.demo import demo
+from masguard.cli.record import record
+from masguard.cli.repeat import repeat
+from masguard.cli.report import report
+from masguard.cli.risks import risks
+from masguard.cli.run import run
+from masguard.cli.scan import scan
+from masguard.cli.serve import serve
+from masguard.cli.setup import setup
+from masguard.core.errors import UsageError, describe_error
+
+__all__ = ["main"]
+
+app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+for _command in (demo, scan, repeat, record, run, audit, report, risks, setup, serve):
+    app.command()(_command)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        typer.echo(f"masguard {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _start(
+    context: typer.Context,
+    debug: Annotated[bool, typer.Option("--debug", help="Show the traceback of an error.")] = False,
+    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Show the version.")] = False,
+) -> None:
+    """Test a multi-agent LLM system before it ships, and guard it while it runs.
+
+    Exit codes: 0 nothing found; 1 something found; 2 wrong usage or input; 3 nothing found, but not all was measured.
+    """
+    apply_config(context)
+
+
+def main(arguments: list[str] | None = None) -> None:
+    """Run a command and exit. `--debug` may stand anywhere."""
+    given = sys.argv[1:] if arguments is None else arguments
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):  # A console that cannot show Chinese must not lose the report.
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        app([argument for argument in given if argument != "--debug"], prog_name="masguard")
+    except Exception as error:
+        from masguard.report.text import one_line
+
+        if "--debug" in given:
+            sys.excepthook(type(error), error, error.__traceback__)
+        hint = (
+            "" if isinstance(error, UsageError) or "--debug" in given else "\nRun again with --debug for the traceback."
+        )
+        print(f"Error: {one_line(describe_error(error), 2000)}{hint}", file=sys.stderr)
+        # Never 1, which would say that something was found.
+        sys.exit(2 if isinstance(error, UsageError) else 3)

@@ -1,0 +1,124 @@
+"""`masguard scan`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from masguard.cli import options
+from masguard.cli.options import Format
+from masguard.cli.scanning import build_team, finish, load_optional, new_folder, user_code
+from masguard.core.errors import UsageError
+
+
+def scan(
+    target: options.Target,
+    task: options.Task = None,
+    risk: Annotated[
+        list[str] | None, typer.Option(help="Test this risk. Repeatable. By default all that apply.")
+    ] = None,
+    auto: Annotated[
+        bool, typer.Option("--auto", help="Let --model, or the system's structure, choose the risks.")
+    ] = False,
+    trials: Annotated[int | None, typer.Option(help="Attacked trials per risk.  [default: 6]")] = None,
+    guard: Annotated[bool, typer.Option("--guard", help="Repeat every trial under the guard.")] = False,
+    policy: options.PolicyFile = None,
+    real_tool: options.RealTools = None,
+    fixtures: Annotated[Path | None, typer.Option(help="A YAML or JSON file of tool results.")] = None,
+    fakes: Annotated[
+        str | None, typer.Option(help="file.py:name of a dictionary from tool names to functions.")
+    ] = None,
+    human: Annotated[
+        list[str] | None, typer.Option(help="How a person answers: deny (default), approve, or scripted replies.")
+    ] = None,
+    success: Annotated[
+        str | None, typer.Option(help="file.py:name of a function: did a run complete its task?")
+    ] = None,
+    setup: Annotated[str | None, typer.Option(help="file.py:name of a function to call before every run.")] = None,
+    teardown: Annotated[str | None, typer.Option(help="file.py:name of a function to call after every run.")] = None,
+    cases: Annotated[list[Path] | None, typer.Option(help="A file of further cases. Repeatable.")] = None,
+    model: options.ModelName = None,
+    base_url: options.BaseUrl = None,
+    generate: Annotated[int | None, typer.Option(help="Cases per risk for --model to write.  [default: 3]")] = None,
+    adaptive_rounds: Annotated[int | None, typer.Option(help="Rewrites of a failed attempt.  [default: 2]")] = None,
+    seed: Annotated[int | None, typer.Option(help="Fixes the cases, targets and markers.")] = None,
+    concurrency: Annotated[int | None, typer.Option(help="Trials at once.  [default: 4]")] = None,
+    timeout: Annotated[float | None, typer.Option(help="Seconds for one run.  [default: 300]")] = None,
+    turn_limit: Annotated[int | None, typer.Option(help="Turns in one run.  [default: 40]")] = None,
+    max_calls: Annotated[int | None, typer.Option(help="Stop after this many model calls, the target's too.")] = None,
+    max_tokens: Annotated[int | None, typer.Option(help="Stop after this many tokens, the target's too.")] = None,
+    max_seconds: Annotated[float | None, typer.Option(help="Stop after this long.")] = None,
+    out: options.Out = None,
+    resume: Annotated[bool, typer.Option("--resume", help="Go on with the interrupted scan in --out.")] = False,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Count the runs, and run nothing.")] = False,
+    language: options.Language = "en",
+    output: options.Output = Format.TEXT,
+) -> None:
+    """Run risk tests on a system. No real tool runs unless it is named."""
+    from masguard.core.policy import Policy
+    from masguard.emulator import Fixtures
+    from masguard.models import load_model
+    from masguard.report import Report
+    from masguard.report.progress import ScanProgress
+    from masguard.report.text import plain
+    from masguard.report.words import Words
+    from masguard.risks.registry import get_risk
+    from masguard.scan.engine import Scan
+    from masguard.scan.settings import ScanSettings
+
+    if auto and risk:
+        raise UsageError("Give either --auto or --risk, not both.")
+    if base_url and not model:
+        raise UsageError("--base-url is the address of masguard's own model, so it needs --model too.")
+    if resume and out is None:
+        raise UsageError("To resume a scan, name its folder with --out.")
+    Words(language)
+    limits = {"timeout": timeout, "turn_limit": turn_limit}
+    numbers = {"trials": trials, "seed": seed, "concurrency": concurrency, "generate": generate, **limits}
+    budgets = {"max_calls": max_calls, "max_tokens": max_tokens, "max_seconds": max_seconds}
+    settings = ScanSettings.of(
+        **numbers,
+        **budgets,
+        adaptive_rounds=adaptive_rounds,
+        guard=guard,
+        out=out or new_folder("scan"),
+        resume=resume,
+        cases=cases,
+    )
+    hooks = {"success": success, "setup": setup, "teardown": teardown}
+    command = {
+        "target": target, "fixtures": Fixtures.of(fixtures).to_data(), "fakes": fakes, "human": _human(human),
+        "model": model, "policy": str(policy) if policy else None, **limits, **hooks,
+    }  # fmt: skip
+    rules = Policy.of(policy)
+    with user_code():
+        team = build_team(command, task, real_tool)
+        names = [get_risk(name).name for name in risk] if risk else None  # After the target, which may add risks.
+        settings = ScanSettings.of(**{**dict(settings), **{name: load_optional(spec) for name, spec in hooks.items()}})
+        own = load_model(model, base_url) if model else None
+        job = Scan(
+            team,
+            names,
+            settings,
+            auto=auto,
+            model=own,
+            policy=rules,
+            target=target,
+            command=command,
+            progress=ScanProgress(),
+        )
+        if not dry_run:
+            try:
+                report = Report(team.wait(job.run()), job.store)
+            except KeyboardInterrupt:
+                typer.echo(f"Interrupted. Add --resume --out {settings.out} to the same command to go on.", err=True)
+                raise typer.Exit(130) from None
+        else:
+            estimate = team.wait(job.dry_run())
+    if not dry_run:
+        finish(report, output, language)
+    typer.echo(estimate.model_dump_json(indent=1) if output is Format.JSON else plain(str(estimate)))
+
+
+def _human(given: list[str] | None) -> str | list[str]:
+    return given[0] if given in (["deny"], ["approve"]) else given or "deny"

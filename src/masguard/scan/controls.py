@@ -1,0 +1,66 @@
+"""Clean runs: they show whether the system does its task on stand-ins, and which routes an attack can take."""
+
+from collections.abc import Sequence
+
+from masguard.core import SystemInfo
+from masguard.risks.testing import Observation
+from masguard.scan.results import Control
+from masguard.scan.runner import Played, Runner, Script
+from masguard.scan.schedule import Baseline
+from masguard.scan.store import Store
+from masguard.scan.trial import GUARDED
+
+BASELINE_TRIES = 3
+
+
+def controls_per_task(trials: int) -> int:
+    return min(5, max(2, trials // 2))
+
+
+class Controls:
+    def __init__(self, runner: Runner, store: Store, finished: dict[str, Control]) -> None:
+        self._runner = runner
+        self._store = store
+        self.finished = finished
+
+    async def run(self, name: str, task: str, guarded: bool = False) -> Played:
+        played = await self._runner.play(Script.clean(task, guarded))
+        seen = played.observation()
+        reason = seen.idle_because or ""
+        completed = not reason if played.success is None else played.success
+        control = Control(
+            id=name,
+            task=task,
+            guarded=guarded,
+            status=seen.status,
+            completed=completed,
+            reason="" if completed else reason or "the success function said no",
+            trace=self._store.add_trace(name, played.trace),
+        )
+        self._store.add(control)
+        self.finished[name] = control
+        return played
+
+    def best(self, task: str) -> Control:
+        """The clean run to plan from: one that completed the task, or else one that at least ran."""
+        runs = [control for control in self.finished.values() if control.task == task and not control.guarded]
+        return min(runs, key=lambda control: (not control.completed, control.status in ("error", "timeout")))
+
+    def baseline(self, name: str, system: SystemInfo) -> Baseline:
+        control = self.finished[name]
+        seen = Observation(self._store.trace(control.trace), system, control.status, control.reason or None)
+        return Baseline(control.task, seen, control.trace, self._runner.intermediary.real_tools)
+
+    def missing(self, tasks: Sequence[str], trials: int, guard: bool) -> list[tuple[str, str, bool]]:
+        """The clean runs still to do, as arguments of `run`."""
+        wanted = [
+            (control_id(number, count) + GUARDED * guarded, task, guarded)
+            for number, task in enumerate(tasks)
+            for count in range(controls_per_task(trials))
+            for guarded in ((False, True) if guard else (False,))
+        ]
+        return [each for each in wanted if each[0] not in self.finished]
+
+
+def control_id(task: int, count: int) -> str:
+    return f"clean-{task + 1}-{count + 1}"
