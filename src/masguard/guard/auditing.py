@@ -75,7 +75,7 @@ def _recordings(sources: Iterable[Source]) -> Iterator[Recording | Broken]:
             numbered = [event if event.id >= 0 else event.but(id=at) for at, event in enumerate(source)]
             yield Recording.of_trace(Trace(numbered, source.id, source.meta, source.broken_at))
         else:
-            run = source if isinstance(source, dict) else {"messages": source}
+            run: dict[str, Any] = source if isinstance(source, dict) else {"messages": source}
             messages = run.get("messages")
             if not isinstance(messages, list) or not all(map(is_message, messages)):
                 raise UsageError('Audit a file, a Trace, a list of messages, or a run with a list of "messages".')

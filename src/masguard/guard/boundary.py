@@ -61,7 +61,8 @@ class Turns:
         return self._as_judged(read)
 
     async def _task(self, text: str, target: str | None) -> Event:
-        return await self._tap.a_emit(Event(kind=Kind.TASK, source=USER, target=target, text=text))
+        task = Event(kind=Kind.TASK, source=USER, target=target, text=text, data={"inferred": True})
+        return await self._tap.a_emit(task)
 
     def _as_judged(self, read: Event) -> Rewrite | None:
         """The agent's own history keeps a blocked turn, so it is replaced before every call of the model."""

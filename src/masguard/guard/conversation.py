@@ -168,7 +168,7 @@ class Conversation:
         return event.text == blocked.text if event.kind is Kind.DELIVERY else event.data.get("answered_by") == NAME
 
     def _run_inline(self, case: _Case) -> None:
-        event, inline, specialists = case.event, [], []
+        event, inline, specialists = case.event, list[Check](), list[Check]()
         is_copy = event.kind is Kind.DELIVERY and self.context.original(event) != event.id
         for check in self._roster.reading[event.kind]:
             if (is_copy and Kind.MESSAGE in check.method.kinds) or (check.method.needs and self._lacks(check)):

@@ -2,9 +2,10 @@
 
 import inspect
 import itertools
+from collections import ChainMap
 from collections.abc import Awaitable, Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from masguard.adapters import Tap
 from masguard.core import AgentInfo, Event, Kind, SystemInfo, Trace
@@ -55,7 +56,9 @@ class Guard:
         self._judge = Judge(model) if model is not None else None
         known = all_monitors()
         if monitors is not None:
-            choices = [Choice(name, True, "it was chosen by hand") for name in _named(monitors, known)]
+            named = dict(_named(monitors, known))
+            known = ChainMap(named, cast(dict[str, type[Monitor]], known))
+            choices = [Choice(name, True, "it was chosen by hand") for name in named]
         elif auto_select:
             choices = run_sync(by_model(known, system, model)) if model else from_structure(known, system)
         else:
@@ -155,15 +158,14 @@ async def _wait_for(waits: Iterable[Awaitable[Any]]) -> None:
         await waiting
 
 
-def _named(monitors: Iterable[str | type[Monitor]], known: dict[str, type[Monitor]]) -> list[str]:
-    """The monitors' names. A class that is not yet in `known` is added to it, under its own name in snake case."""
-    names = []
+def _named(
+    monitors: Iterable[str | type[Monitor]], known: Mapping[str, type[Monitor]]
+) -> Iterator[tuple[str, type[Monitor]]]:
+    """A class goes by its own name in snake case."""
     for monitor in [monitors] if isinstance(monitors, str | type) else monitors:
         if isinstance(monitor, type) and issubclass(monitor, Monitor):
-            own = "_".join(name_words(monitor.__name__)).removesuffix("_monitor")
-            name = next((name for name, cls in known.items() if cls is monitor), own)
-            known[name] = monitor
-        elif (name := monitor_name(monitor, *known)) not in known:
+            yield "_".join(name_words(monitor.__name__)).removesuffix("_monitor"), monitor
+        elif (name := monitor_name(monitor, *known)) in known:
+            yield name, known[name]
+        else:
             raise UsageError(f"The risk '{name}' has no monitor.")
-        names.append(name)
-    return list(dict.fromkeys(names))

@@ -47,7 +47,16 @@ class SafeStream:
                 if event.kind in _COPIES and event.outcome is not Outcome.PASSED
             }
             for event in kept:
-                self._reader(self._masker.event(_shown(event.but(text=instead.get(event.text, event.text)))))
+                self._reader(self._masker.event(_shown(_without(event, instead))))
+
+
+def _without(event: Event, instead: dict[str, str]) -> Event:
+    """A copy need not be the whole message: a framework takes its stop word out of the output, say."""
+    if event.kind in (Kind.MESSAGE, *_COPIES) and event.outcome is Outcome.PASSED and event.text.strip():
+        for withheld, replacement in instead.items():
+            if withheld.strip() in event.text or event.text.strip() in withheld:
+                return event.but(text=replacement)
+    return event
 
 
 def _shown(event: Event) -> Event:

@@ -98,7 +98,7 @@ class _Chat:
             self._open_calls = [call for call in self._open_calls[-100:] if call.call_id not in ids]
         for call_id, tool, written in calls:
             arguments = written if isinstance(written, dict) else json_object(_text(written).strip() or "{}")
-            fields = {"arguments": arguments, "text": "" if arguments is not None else _text(written)}
+            fields: dict[str, Any] = {"arguments": arguments, "text": "" if arguments is not None else _text(written)}
             self._open_calls.append(
                 self._add(Kind.TOOL_CALL, source=author, target=tool, tool=tool, call_id=call_id, **fields)
             )

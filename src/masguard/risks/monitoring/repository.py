@@ -1,6 +1,7 @@
 """The monitors that masguard knows: one for each risk, and those that users add."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping
+from importlib.util import find_spec
 from typing import Any, TypeVar
 
 from masguard.core.errors import UsageError
@@ -39,11 +40,28 @@ def add_method(monitor: str) -> Callable[[F], F]:
     return add
 
 
-def all_monitors() -> dict[str, type[Monitor]]:
-    found = {risk.name: monitor for risk in all_risks() if (monitor := risk.part("monitor", Monitor))} | _monitors
-    for name in _methods.keys() & found.keys():
-        found[name] = type(found[name].__name__, (found[name],), dict(_methods[name]))
-    return found
+class _Repository(Mapping[str, type[Monitor]]):
+    def __init__(self) -> None:
+        self._risks = {risk.name: risk for risk in all_risks() if find_spec(f"{risk.package}.monitor")}
+        self._loaded: dict[str, type[Monitor]] = {}
+
+    def __iter__(self) -> Iterator[str]:
+        return iter({**self._risks, **_monitors})
+
+    def __len__(self) -> int:
+        return len({*self._risks, *_monitors})
+
+    def __getitem__(self, name: str) -> type[Monitor]:
+        if name not in self._loaded:
+            monitor = _monitors.get(name) or self._risks[name].part("monitor", Monitor)
+            assert monitor is not None
+            self._loaded[name] = type(monitor.__name__, (monitor,), _methods[name]) if name in _methods else monitor
+        return self._loaded[name]
+
+
+def all_monitors() -> Mapping[str, type[Monitor]]:
+    """By name. Each is imported when it is first looked up."""
+    return _Repository()
 
 
 def monitor_name(name: str, *others: str) -> str:
