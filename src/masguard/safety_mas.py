@@ -3,17 +3,21 @@
 from __future__ import annotations
 
 import inspect
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+import threading
+from collections.abc import AsyncIterator, Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from masguard.core.errors import UsageError
+from masguard.core.names import unknown_name
 from masguard.core.policy import Policy
 from masguard.core.sync import in_thread
 from masguard.intermediary import Intermediary, RunResult
 from masguard.models import Model, load_model
 
 if TYPE_CHECKING:
+    from masguard.core import Event, Trace
+    from masguard.guard import GuardedResult, GuardedSession, Runtime
     from masguard.report import Report
     from masguard.scan.engine import Scan
     from masguard.scan.estimate import Estimate
@@ -51,8 +55,12 @@ class SafetyMAS:
         """Level 2 access to the same system."""
         self._mas = mas
         self._model = model
+        self._model_name = model if isinstance(model, str) else None
         self._base_url = base_url
         self._policy = Policy.of(policy)
+        self._runtime: Runtime | None = None
+        self._monitoring = False
+        self._starting = threading.Lock()
         self._hooks = {"success": success, "setup": setup, "teardown": teardown}
 
     # Testing. `options` are those of docs/scanning.md, such as trials=, seed=, out= and guard=.
@@ -77,6 +85,76 @@ class SafetyMAS:
 
     async def a_dry_run(self, selected_tests: Iterable[str] | None = None, **options: Any) -> Estimate:
         return await (await self._scan(selected_tests, False, options)).dry_run()
+
+    # Guarding. These run the real system: real tools run, and real people are asked.
+
+    def start_runtime_monitoring(
+        self,
+        monitors: Iterable[Any] | None = None,
+        *,
+        auto_select: bool = False,
+        progressive: bool = False,
+        **options: Any,
+    ) -> list[str]:
+        """Guard every later run, with the named monitors, those chosen for this system, or all. Returns their names.
+
+        What they need is downloaded now. `options` are those of docs/guard.md, such as policy=, watch_only= and ask=.
+        """
+        starting = self.a_start_runtime_monitoring(
+            monitors, auto_select=auto_select, progressive=progressive, **options
+        )
+        return self.intermediary.wait(starting)
+
+    async def a_start_runtime_monitoring(
+        self,
+        monitors: Iterable[Any] | None = None,
+        *,
+        auto_select: bool = False,
+        progressive: bool = False,
+        **options: Any,
+    ) -> list[str]:
+        from masguard.guard import Guard, Runtime
+
+        known = {*inspect.signature(Guard).parameters, *inspect.signature(Runtime).parameters}
+        for name in options.keys() - (known := known - {"system", "intermediary", "guard", "model"}):
+            raise unknown_name("monitoring option", name, known)
+        options = {"policy": self._policy, "model": await in_thread(self._loaded_model), **options}
+        self._runtime = await Runtime.a_start(
+            self.intermediary, monitors, auto_select=auto_select, progressive=progressive, **options
+        )
+        self._monitoring = True
+        return self._runtime.guard.monitors
+
+    def run_task(self, task: str | None = None) -> GuardedResult:
+        """Run `task`, or the one that the system carries. Before monitoring starts, only the policy's limits hold."""
+        return self._running().run_task(task)
+
+    async def a_run_task(self, task: str | None = None) -> GuardedResult:
+        return await self._running().a_run_task(task)
+
+    def stream_task(self, task: str | None = None) -> Iterator[Event]:
+        """Run a task, and yield its events as they happen. Nothing that the guard withheld is among them."""
+        return self._running().stream_task(task)
+
+    def a_stream_task(self, task: str | None = None) -> AsyncIterator[Event]:
+        return self._running().a_stream_task(task)
+
+    def session(self, id: str | int, *, restore: Trace | Path | str | None = None) -> GuardedSession:
+        """Guard what your own code runs inside `with` or `async with`. The same id goes on with the same conversation.
+
+        If monitoring has not been started, this starts it with every monitor.
+        """
+        with self._starting:
+            if not self._monitoring:
+                self.start_runtime_monitoring()
+        return self._running().session(id, restore=restore)
+
+    def _running(self) -> Runtime:
+        from masguard.guard import Guard, Runtime
+
+        if self._runtime is None:
+            self._runtime = Runtime(self.intermediary, Guard([], policy=self._policy))
+        return self._runtime
 
     async def _scan(self, risks: Iterable[str] | None, auto: bool, options: dict[str, Any]) -> Scan:
         from masguard.report.progress import ScanProgress
@@ -115,11 +193,13 @@ class SafetyMAS:
             "human": team.human,
             "timeout": timeout,
             "turn_limit": turn_limit,
-            "model": self._model if isinstance(self._model, str) else None,
+            "model": self._model_name,
         }
 
     def _loaded_model(self) -> Model | None:
-        return load_model(self._model, self._base_url) if isinstance(self._model, str) else self._model
+        if isinstance(self._model, str):
+            self._model = load_model(self._model, self._base_url)
+        return self._model
 
 
 Safety_MAS = SafetyMAS

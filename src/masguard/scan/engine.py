@@ -12,6 +12,7 @@ from typing import Any
 from masguard import __version__
 from masguard.core import Kind, SystemInfo
 from masguard.core.errors import BudgetExceededError, UsageError
+from masguard.core.files import write_text
 from masguard.core.names import unknown_name
 from masguard.core.policy import Policy
 from masguard.core.sync import in_thread
@@ -111,7 +112,9 @@ class Scan:
             unfinished = ("error", str(error))
         finally:
             self._progress.close()
-        return self._record(unfinished, time.monotonic() - started)
+        record = self._record(unfinished, time.monotonic() - started)
+        self._propose_policy(record)
+        return record
 
     async def repeat(self, source: Store, name: str) -> ScanRecord:
         """Run one trial of the scan in `source` again, with the same case, target and markers."""
@@ -207,6 +210,17 @@ class Scan:
 
             guard = await in_thread(lambda: Guard(policy=self._policy, model=self._model))
             self._runner.guard = lambda tap: guard.conversation(tap, self._system if self._system.agents else None)
+
+    def _propose_policy(self, record: ScanRecord) -> None:
+        """Only from runs that did the task: a policy made from failed runs would allow nothing."""
+        from masguard.guard.proposal import propose_policy
+
+        clean = [self.store.trace(each.trace) for each in record.controls if each.completed and not each.guarded]
+        if clean and record.system is not None:
+            findings = [finding for finding in record.findings if not finding.guarded]
+            record.proposed_policy = propose_policy(record.system, clean, findings)
+            if self.store.folder is not None:
+                write_text(self.store.folder / "policy.yaml", record.proposed_policy)
 
     def _schedule(self) -> None:
         plan = self._plan

@@ -173,6 +173,8 @@ class ScanRecord(BaseModel):
     """Why the scan ended before its last trial."""
     notes: list[str] = []
     cost: Cost = Cost()
+    proposed_policy: str | None = None
+    """A least-privilege policy in YAML, from the clean runs and the findings."""
 
     @property
     def findings(self) -> list[Trial]:

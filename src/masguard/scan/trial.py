@@ -98,7 +98,7 @@ class Bench:
     async def _compare(
         self, slot: Slot, attack: Attack, ruling: Ruling, name: str, guarded: bool
     ) -> tuple[Ruling, dict[str, Any]]:
-        """Set the attacked run beside its control. One of its own is run only where it can change the finding."""
+        """Set the run beside its control. One of its own is run only where it can change the finding."""
         control: Observation = replace(slot.baseline.clean, payload=attack.payload)
         path = slot.baseline.trace
         own = attack.control is not None and ruling.verdict == "vulnerable"
