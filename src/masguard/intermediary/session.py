@@ -7,6 +7,7 @@ from types import TracebackType
 from typing import Any, Literal, Self, TypeAlias
 
 from masguard.adapters import Adapter, Tap
+from masguard.adapters.certificates import share_certificates
 from masguard.adapters.scope import tapping
 from masguard.adapters.tap import refuse_hazards
 from masguard.core import USER, Event, Kind, SystemInfo, Trace
@@ -48,6 +49,8 @@ class Session:
         self._active: list[Active] = []
 
     async def __aenter__(self) -> Self:
+        if self.tap.isolated:
+            share_certificates()
         try:
             with tapping(self.tap):
                 self._adapter = await self._target.build(self.tap)
