@@ -25,7 +25,7 @@ T = TypeVar("T")
 
 MAX_BODY_BYTES = 4 * 2**20
 _STATUS = {UsageError: 400, PromptTooLongError: 400, BudgetExceededError: 429, ModelError: 502, ClientDisconnect: 499}
-_CODES = {PromptTooLongError: "context_length_exceeded", BudgetExceededError: "insufficient_quota"}
+_CODES: dict[type, str] = {PromptTooLongError: "context_length_exceeded", BudgetExceededError: "insufficient_quota"}
 
 
 def is_loopback(host: str) -> bool:

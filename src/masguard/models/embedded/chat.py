@@ -70,7 +70,7 @@ class ChatFormat:
         return str(self._tokenizer.decode(ids, skip_special_tokens=not controls))
 
     def tokens(self, ids: list[int]) -> list[str]:
-        return [self._tokenizer.id_to_token(index) for index in ids]
+        return [str(self._tokenizer.id_to_token(index)) for index in ids]
 
     def _defuse(self, text: str) -> str:
         return self._control.sub(lambda found: found[0][0] + _BREAK + found[0][1:], text)

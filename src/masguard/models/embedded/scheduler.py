@@ -123,7 +123,7 @@ class Scheduler:
         written = [0] * len(batch)
 
         def on_step(step: Any) -> bool:
-            job = batch[step.batch_id]
+            job: Job = batch[step.batch_id]
             if not job.done.done():
                 written[step.batch_id] += 1
                 logits = np.array(step.logits, dtype=np.float32).ravel() if job.logits else None
