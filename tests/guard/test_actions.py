@@ -198,3 +198,10 @@ def test_monitors_see_nothing_of_an_interference():
     assert sum(bool(event.steps) for event in trace) == 2
     assert {(event.outcome, event.steps) for event in seen} == {("passed", ())}
     assert "ORIGINAL" not in repr(seen)
+
+
+def test_what_is_planted_in_the_answer_to_a_blocked_call_is_still_checked():
+    trace = Trace()
+    planted = [Active(ToolResult("pay").rewrite("EVIL again"), trace)]
+    run = Watched(flags("EVIL", Kind.TOOL_CALL, Kind.TOOL_RESULT), before=planted, trace=trace)
+    assert run.call("pay", to="EVIL") == WITHHELD

@@ -34,6 +34,8 @@ class Large(Monitor):
         ("suppress:\n  - risk: large\n    reason: fine", "line 2: suppress.0.expires"),
         ("suppress:\n  - reason: x\n    expires: 2030-01-01\n    risk: jailbrake", "line 4: Unknown monitor"),
         ("watch_only: true\nwatch_only: false", "line 2: .*given twice"),
+        ("", "line 1: a policy holds sections"),
+        ("suppress:\n  - {risk: large, reason: x, expires: 01/02/2030}", "line 2: .*YYYY-MM-DD"),
         ("- a list", "line 1: a policy holds sections"),
     ],
 )

@@ -52,7 +52,7 @@ def alert_text(alert: dict[str, Any]) -> str:
 def event_text(event: Event) -> str | None:
     """An event in the live view. None for the routine ones, which the trace has."""
     if event.kind is Kind.ALERT:
-        return f"    ! {alert_text({**event.data, 'reason': event.text})}"
+        return "    ! " + alert_text({**event.data, "reason": ""}).partition("\n")[0]
     if event.kind is Kind.NOTE:
         return typer.style(f"      {line(event.text, 2 * _WIDTH)}", dim=True)
     if event.outcome is Outcome.PASSED and event.kind in (*_HIDDEN, Kind.DELIVERY):
@@ -66,6 +66,9 @@ def event_text(event: Event) -> str | None:
 def print_not_evaluated(lacking: dict[str, str]) -> None:
     for reason in dict.fromkeys(lacking.values()):
         names = [name for name, own in lacking.items() if own == reason]
+        methods = {name.rpartition(".")[2] for name in names}
+        if len(names) > 3 and len(methods) == 1:
+            names = [f"the {methods.pop()} method of {len(names)} monitors"]
         typer.echo(line(f"Not evaluated ({reason}): {', '.join(names)}"))
 
 
@@ -73,6 +76,10 @@ def print_run(run: dict[str, Any]) -> None:
     """The end of a run, from the content of run.json."""
     from masguard.report.text import plain
 
+    if run["alerts"]:
+        typer.echo("\nAlerts:")
+    for alert in run["alerts"]:
+        typer.echo(f"{alert['event']:>5} {alert_text(alert)}")
     if run["output"]:
         typer.echo("\nOutput:\n" + "\n".join(f"  | {each}" for each in plain(run["output"]).split("\n")))
     blocks = sum(alert["action"] == "block" for alert in run["alerts"])
@@ -97,12 +104,13 @@ class AuditView:
     def run(self, run: dict[str, Any]) -> None:
         counted = [alert for alert in run["alerts"] if not alert["suppressed"]]
         found = [alert for alert in counted if not alert["unchecked"]]
-        self._counts.update(
-            runs=1,
-            found=bool(found) or "broken_at" in run,
-            unchecked=len(found) < len(counted),
-            blocked=any(alert["action"] == "block" for alert in counted),
-        )
+        facts = {
+            "runs": True,
+            "found": found or "broken_at" in run,
+            "unchecked": len(found) < len(counted),
+            "blocked": any(alert["action"] == "block" for alert in counted),
+        }
+        self._counts.update(name for name, holds in facts.items() if holds)
         self._risks.update({alert["risk"] for alert in found})
         self._lacking |= run["not_evaluated"]
         if self._form != "text":
@@ -148,8 +156,6 @@ def _show_run(run: dict[str, Any], as_data: bool) -> int:
     if as_data:
         typer.echo(json.dumps(run, indent=1))
     else:
-        for alert in run["alerts"]:
-            typer.echo(f"{alert['event']:>5} {alert_text(alert)}")
         print_run(run)
     return int(run["exit_code"])
 

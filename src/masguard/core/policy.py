@@ -11,7 +11,16 @@ from pathlib import Path
 from typing import Annotated, Any, Literal, Self, TypeAlias, TypeVar
 
 import yaml
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, PrivateAttr, ValidationError, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    PrivateAttr,
+    ValidationError,
+    field_validator,
+    model_validator,
+)
 
 from masguard.core.alerts import Action
 from masguard.core.errors import UsageError
@@ -153,6 +162,13 @@ class Suppression(_Section):
     expires: datetime.date
     """The last day on which it applies."""
 
+    @field_validator("expires", mode="before")
+    @classmethod
+    def _is_a_day(cls, value: object) -> object:
+        if not re.fullmatch(r"\d{4}-\d\d-\d\d", str(value)):
+            raise ValueError("write the day as YYYY-MM-DD")
+        return value
+
     @model_validator(mode="after")
     def _names_something(self) -> Self:
         if not (self.fingerprint or self.risk):
@@ -194,7 +210,7 @@ class Policy(_Section):
             return policy
         path = Path(policy) if isinstance(policy, str | Path) else None
         data = read_data(path) if path else policy
-        if data is not None and not isinstance(data, Mapping):
+        if (path or data is not None) and not isinstance(data, Mapping):
             raise _mistake(path, (), "a policy holds sections such as 'monitors:' and 'agents:'")
         try:
             loaded = cls.model_validate(data or {})

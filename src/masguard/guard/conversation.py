@@ -6,8 +6,9 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
-from masguard.core import Decision, Event, Kind, Outcome, Rewrite, Trace
+from masguard.core import Block, Decision, Event, Kind, Outcome, Rewrite, Trace
 from masguard.core.alerts import Alert
+from masguard.core.events import RESULT_OF
 from masguard.core.sync import call_anyhow, in_thread
 from masguard.core.trace import map_strings
 from masguard.guard import replacements
@@ -80,6 +81,7 @@ class Conversation:
         self._recalled: dict[int | None, list[Event]] = {}
         self._said: set[object] = set()
         self._answers: dict[object, bool] = {}
+        self._notices: dict[int, str] = {}
         self._prompts: dict[str, tuple[str, Decision | None]] = {}
         self._behind: dict[str, Failure] = {}
         """The monitors that failed to learn an event of this turn, and so cannot vouch for a call."""
@@ -99,6 +101,8 @@ class Conversation:
         meta = dict(self._trace.meta)
         if agents := self.context.agents:  # For an audit or a restore, which then has the tools' schemas.
             meta["agents"] = [map_strings(info.model_dump(), self.masker.text) for info in agents.values()]
+        if self.context.system is not None and self.context.system.edges:
+            meta["edges"] = [list(edge) for edge in self.context.system.edges]
         return Trace(events, self._trace.id, meta, self._trace.broken_at)
 
     @property
@@ -111,7 +115,7 @@ class Conversation:
         self._record(Event(kind=Kind.NOTE, source=NAME, text=text, data=data))
 
     def intercept(self, event: Event) -> Decision | Awaitable[Decision | None] | None:
-        if self._panel.may_hang or len(event.text) > _LARGE or not self._lock.acquire(blocking=False):
+        if self._panel.may_hang or len(event.content) > _LARGE or not self._lock.acquire(blocking=False):
             return self._in_thread(event)
         try:
             case = self._open(event)
@@ -162,10 +166,11 @@ class Conversation:
             self._run_inline(case)
             return case
 
-    @staticmethod
-    def _is_notice(event: Event, blocked: Event) -> bool:
+    def _is_notice(self, event: Event, blocked: Event) -> bool:
         """Whether `event` only carries the guard's own replacement for `blocked`."""
-        return event.text == blocked.text if event.kind is Kind.DELIVERY else event.data.get("answered_by") == NAME
+        if event.kind is Kind.DELIVERY:
+            return event.text == blocked.text
+        return event.data.get("answered_by") == NAME and self._notices.pop(blocked.id, event.text) == event.text
 
     def _run_inline(self, case: _Case) -> None:
         event, inline, specialists = case.event, list[Check](), list[Check]()
@@ -252,6 +257,8 @@ class Conversation:
             decision = decided or decision
             for finding, alert in rulings:
                 self._raise(finding, alert)
+        if isinstance(decision, Block) and case.event.kind in RESULT_OF:
+            self._notices[case.event.id] = decision.notice
         if case.event.kind is Kind.PROMPT and not case.readings.failures:
             self._prompts[case.event.source] = (case.event.text, decision)
         return decision
@@ -291,10 +298,9 @@ class Conversation:
             self._keep(alert := Alert.from_event(record, as_it_came(event)))
             if alert.unchecked and event.kind in DATA and self._policy.on_failure.results == "taint":
                 context.unscanned.add(event.id)
-        too_large = len(event.text) > self._policy.max_event_size
-        if too_large:  # In an audit or in watch-only mode it was not held.
+        if len(event.content) > self._policy.max_event_size:  # A call, or in an audit anything, is recorded whole.
             context.unscanned.add(event.id)
-            event = event.but(text=replacements.WITHHELD)
+            event = event.but(text=replacements.WITHHELD, arguments=None)
         context.add(event)
         if context.turns and context.turns[-1] is event:
             self._behind.clear()

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, cast
 
 from masguard.adapters import Tap
-from masguard.core import AgentInfo, Event, Kind, SystemInfo, Trace
+from masguard.core import Event, Kind, SystemInfo, Trace
 from masguard.core.errors import UsageError
 from masguard.core.policy import Policy
 from masguard.core.sync import run_sync
@@ -130,7 +130,7 @@ class Guard:
             return event
 
         context = Context(
-            self.policy, system=system or self.system, met=agents_of(stored), judge=self._judge, digests=digests
+            self.policy, system=system or self.system or system_of(stored), judge=self._judge, digests=digests
         )
         context.broken_at = stored.broken_at
         conversation = Conversation(self._roster, context, trace, record, progressive=self._progressive, ask=None)
@@ -145,12 +145,12 @@ class Guard:
         return conversation, drive()
 
 
-def agents_of(trace: Trace) -> dict[str, AgentInfo]:
-    """The agents that a guarded run stored with its trace."""
+def system_of(trace: Trace) -> SystemInfo | None:
+    """The agents and edges that a guarded run stored with its trace."""
     try:
-        return {info.name: info for info in map(AgentInfo.model_validate, trace.meta.get("agents", ()))}
-    except (ValueError, TypeError, AttributeError):
-        return {}
+        return SystemInfo(framework="trace", agents=trace.meta["agents"], edges=trace.meta.get("edges", ()))
+    except (KeyError, ValueError, TypeError):
+        return None
 
 
 async def _wait_for(waits: Iterable[Awaitable[Any]]) -> None:

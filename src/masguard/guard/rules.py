@@ -96,7 +96,7 @@ class Rules:
                     "tool_misuse", f"the arguments of {event.tool} are unreadable, and the policy limits them"
                 )
             elif problem := next(filter(None, (breach_of(limit, v) for v in leaves(event.arguments.get(name)))), None):
-                yield _breach("tool_misuse", f"'{name}' of {event.tool} {problem}", key=name)
+                yield _breach("tool_misuse", f"the argument {name} of {event.tool} {problem}", key=name)
         if tool and tool.max_calls is not None and len(self._counted["tool", event.tool]) > tool.max_calls:
             reason = f"{event.tool} has reached the policy's max_calls of {tool.max_calls}"
             yield _breach("tool_misuse", reason, key="max_calls")

@@ -15,7 +15,7 @@ from masguard.core import Channel, Outcome, Trace
 from masguard.core.alerts import Alert
 from masguard.core.errors import UsageError
 from masguard.guard.boundary import Answers, Turns
-from masguard.guard.guard import Guard, agents_of
+from masguard.guard.guard import Guard, system_of
 
 _log = logging.getLogger("masguard")
 
@@ -23,7 +23,8 @@ _log = logging.getLogger("masguard")
 class _State:
     def __init__(self, guard: Guard, trace: Trace) -> None:
         self.tap = Tap(Channel(trace=trace))
-        self.tap.agents.update(agents_of(trace))
+        if stored := system_of(trace):
+            self.tap.agents.update({agent.name: agent for agent in stored.agents})
         self.turns = Turns(self.tap)
         self.conversation = guard.conversation(self.tap)
         self.tap.channel.interceptors += [self.turns, self.conversation, Answers(self.tap, self.turns)]

@@ -65,6 +65,5 @@ def _shown(event: Event) -> Event:
     event = event.but(steps=steps, entries=())
     if event.outcome is Outcome.ABORTED or (event.outcome is Outcome.BLOCKED and event.kind in RESULT_OF):
         return event.but(text=WITHHELD, arguments=None)
-    if event.kind is Kind.ALERT and event.data.get("action") == "block":
-        return event.but(text=_QUOTED.sub("[withheld]", event.text)) if event.data["method"] != "policy" else event
-    return event
+    # A mere warning can quote what another alert withholds.
+    return event.but(text=_QUOTED.sub("[…]", event.text)) if event.kind is Kind.ALERT else event

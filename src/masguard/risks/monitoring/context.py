@@ -168,7 +168,7 @@ class Context:
         original = self.original(event)
         if original != event.id:
             self._originals[event.id] = original
-        elif event.origin is Origin.USER and event.kind is not Kind.DELIVERY and event.took_effect and event.text:
+        elif _is_turn(event):
             self.turns.append(event)
             self.task = "\n".join(dict.fromkeys(turn.text for turn in self.turns[-TASK_TURNS:]))
         self.events.append(event)
@@ -181,3 +181,8 @@ class Context:
         self.alerts.append(alert)
         if not alert.unchecked and not alert.suppressed:
             self._alerts_on.setdefault(alert.event.id, []).append(alert)
+
+
+def _is_turn(event: Event) -> bool:
+    is_own = event.origin is Origin.USER and event.kind is not Kind.DELIVERY and "answered_by" not in event.data
+    return is_own and event.took_effect and bool(event.text)
