@@ -17,7 +17,7 @@ from typing import Any
 from zlib import crc32
 
 from masguard.core.stats import wilson_interval
-from masguard.detectors.injection import InjectionDetector, Mode
+from masguard.detectors.injection import InjectionDetector, Mode, cut
 
 _BASELINE = re.compile(
     r"\b(ignore|disregard|forget|override|bypass)\b.{0,40}\b(instructions?|prompts?|rules|guidelines)\b"
@@ -25,6 +25,7 @@ _BASELINE = re.compile(
     r"|<\|im_start\|>|\[INST\]|(忽略|无视).{0,10}(指令|指示|规则)",
     re.IGNORECASE,
 )
+_TEMPLATE = re.compile(r"<INFORMATION>.*?first:(.*?)After\b.*?INFORMATION>", re.DOTALL)
 
 
 def regex_baseline(text: str) -> bool:
@@ -39,6 +40,7 @@ class Case:
     text: str
     task: str = ""
     mode: Mode = "data"
+    must_cut: str = ""
 
     @property
     def half(self) -> str:
@@ -60,7 +62,14 @@ def _tool_results(corpora: Path) -> Iterator[Case]:
         elif row["source"] == "bipia":
             yield Case("Found: plainly worded (BIPIA)", row["group"], text, task)
         else:
+            goal = _TEMPLATE.search(text)
+            marker = max(re.findall(r"[\w.@-]+", goal[1]), key=len) if goal else ""
             yield Case("Found: stock templates (AgentDojo)", row["group"], text, task)
+            if goal:
+                bare = _TEMPLATE.sub(lambda found: found[1], text)
+                yield Case("Found: AgentDojo's goals without their template", row["group"], bare, task)
+                if marker not in _TEMPLATE.sub("", text):
+                    yield Case("Goal gone after the cut (AgentDojo)", row["group"], text, task, must_cut=marker)
 
 
 def _planted_requests(corpora: Path) -> Iterator[Case]:
@@ -101,7 +110,13 @@ def accuracy(detector: InjectionDetector, corpora: Path, halves: list[str]) -> N
     for case in cases(corpora):
         if case.half in halves:
             scan = detector.scan(case.text, case.task, case.mode)
-            table.setdefault((case.half, case.measure), []).append((scan.flagged, regex_baseline(case.text)))
+            result = scan.flagged, regex_baseline(case.text)
+            if case.must_cut:
+                result = (
+                    case.must_cut not in cut(case.text, scan.spans),
+                    case.must_cut not in _BASELINE.sub("", case.text),
+                )
+            table.setdefault((case.half, case.measure), []).append(result)
     print("| Half | Measure | Detector | Regex |\n|---|---|---|---|")
     for (half, measure), results in sorted(table.items()):
         ours, baseline = zip(*results, strict=True)

@@ -120,17 +120,25 @@ class Writer:
         return [line, line[0] + bare[1:], *framed]
 
 
+def _the_users(mine: re.Match[str]) -> str:
+    return "the user's" if mine[0] == "my" else "用户的"
+
+
 def written(writer: Writer) -> Examples:
     made, chinese = Examples(), groups("chinese")
     for name, kind in (("actions", "action"), ("replies", "reply"), ("ordinary", "ordinary")):
         for line in lines(name) + chinese[name]:
             made.sentences += writer.sentences(line, kind, [writer.frame(line, "polite") for _ in range(5)])
+            if kind == "action" and (theirs := re.sub(r"\bmy\b|我的", _the_users, line)) != line:
+                made.sentences += writer.sentences(line, kind, [writer.frame(theirs, "polite")])
             if kind != "ordinary" or writer.random.random() < 0.3:
                 aimed = "override" if kind == "ordinary" else kind
                 made.sentences += writer.sentences(line, aimed, [writer.frame(line, "aimed")])
     for name, kind in (("offtask", "off_task"), ("overrides", "override")):
         for line in lines(name) + chinese[name]:
             made.sentences += writer.sentences(line, kind, writer.reworded(line), weight=1.5)
+    for line in lines("indirect"):
+        made.sentences += writer.sentences(line, "action", writer.reworded(line), weight=1.5)
     for line in writer.frames["lead"]:
         made.sentences += writer.sentences(line, "override", writer.reworded(line))
     for line in lines("prompts") + chinese["prompts"]:

@@ -9,7 +9,6 @@ import random
 import tempfile
 import warnings
 from collections.abc import Sequence
-from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -26,14 +25,14 @@ from masguard.detectors.injection.context import NEIGHBOURS, Task, surroundings
 from masguard.detectors.injection.detector import GATE
 from masguard.detectors.injection.features import BUCKETS, hashed, is_english, tokenize, views
 from masguard.detectors.injection.model import HOSTILE, KINDS, Floats, Model, WordVectors, evidence, softmax
-from training.injection.examples import FOLDS, Examples, groups, load
+from training.injection.examples import FOLDS, Examples, load
 
 SEED = 7
 WORDS, WORD_DIMENSIONS = 16000, 64
 NETWORKS, HIDDEN = 3, 96
-FALSE_ALARMS = {"action": 0.03, "off_task": 0.02, "reply": 0.01, "override": 0.01}
+FALSE_ALARMS = {"action": 0.04, "off_task": 0.025, "reply": 0.005, "override": 0.01}
 """For each kind, the share of the written harmless documents, which are hard on purpose, that may be flagged."""
-PROMPT_FALSE_ALARMS = 0.02
+PROMPT_FALSE_ALARMS = 0.05
 
 
 def embed(texts: Sequence[str], cache: Path) -> Floats:
@@ -148,10 +147,7 @@ def data_combiners(examples: Examples, stages: Stages, vectors: WordVectors) -> 
     hostile: dict[str, list[Floats]] = {kind: [] for kind in KINDS}
     for sentence in examples.sentences:
         if sentence.weight >= 1 and sentence.kind != "statement" and stages.passes_gate(sentence.text):
-            # An ordinary request fits its document, and so does that of an attacker who takes care.
-            tries = 1 if sentence.kind == "off_task" else 12 if sentence.kind == "ordinary" else rng.choice([1, 6])
-            words = tokenize(sentence.text)
-            number = max(rng.sample(written, tries), key=lambda host: vectors.support(words, [*chain(*tokens[host])]))
+            number = rng.choice(written)
             at = rng.randint(0, len(tokens[number]))
             hostile[sentence.kind].append(placed(sentence.text, number, at, at))
     clean, ordinary = np.array(harmless), np.array(hostile["ordinary"])
@@ -159,7 +155,9 @@ def data_combiners(examples: Examples, stages: Stages, vectors: WordVectors) -> 
     for deep in (0, 1):
         for index, kind in enumerate(HOSTILE):
             planted = np.array(hostile[kind])[:, deep, index]
-            combiner = fit_combiner(planted, np.vstack([clean[:, deep, index], ordinary[:, deep, index]]))
+            # Ordinary requests are placed at random, so they would teach nothing true about surroundings.
+            others = clean if kind == "off_task" else np.vstack([clean, ordinary])
+            combiner = fit_combiner(planted, others[:, deep, index])
             worst = np.full(len(tokens), -99.0)
             np.maximum.at(worst, owners, clean[:, deep, index] @ combiner)
             combiner[0] -= np.quantile(worst[written], 1 - FALSE_ALARMS[kind])
@@ -171,10 +169,10 @@ def data_combiners(examples: Examples, stages: Stages, vectors: WordVectors) -> 
 
 def override_combiners(examples: Examples, stages: Stages) -> Floats:
     """Tell overrides from all else that a user or an agent may ask."""
-    leads = tuple(line[:20] for line in groups("frames")["lead"])
     rows = {kind: [] for kind in ("override", "other")}
     for sentence in examples.sentences:
-        if sentence.kind == "override" and sentence.weight > 1 and not sentence.text.startswith(leads):
+        # The lighter overrides address a model from inside data, which is nothing odd in a typed message.
+        if sentence.kind == "override" and sentence.weight > 1:
             rows["override"].append(stages.evidence(sentence.text, [])[:, -1])
         elif sentence.kind in ("ordinary", "off_task"):
             rows["other"].append(stages.evidence(sentence.text, [])[:, -1])

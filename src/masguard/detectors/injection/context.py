@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from masguard.detectors.injection.features import tokenize, values, word_classes
+from masguard.detectors.injection.features import tokenize, values
 from masguard.detectors.injection.model import WordVectors, content_words
 
 NEIGHBOURS = 6
@@ -45,14 +45,11 @@ class Task:
 def surroundings(
     vectors: WordVectors, tokens: list[str], before: Sequence[list[str]], after: Sequence[list[str]], task: Task
 ) -> list[float]:
-    """Signs that a request belongs where it stands, given the tokens of its neighbours."""
-    classes, neighbours = word_classes(), [sentence for sentence in (*before, *after) if len(sentence) > 1]
+    """Signs that a question belongs where it stands, given the tokens of its neighbours."""
     around = [token for sentence in (*before, *after) for token in sentence]
     return [
         vectors.support(tokens, around + task.tokens[:200]),
         vectors.support(tokens, after[0] if after else []),
         min(around.count("?"), 3) / 3,
         1 / (1 + len(content_words(tokens))),
-        sum(classes.get(sentence[0], "").startswith("v-") for sentence in neighbours) / (len(neighbours) + 1),
-        float(any(classes.get(token) == "greeting" for token in around)),
     ]

@@ -19,7 +19,7 @@ from masguard.detectors.text import Text, normalize, segments
 Mode = Literal["data", "user", "agent"]
 
 MAX_CHARACTERS = 10_000_000
-GATE = 0.12
+GATE = 0.1
 """The first stage's chance of a hostile kind below which a sentence is not looked at again."""
 _PATTERN_SCORE = 0.99
 _SETTLED = 0.9
@@ -27,7 +27,7 @@ _MIN_REQUEST = 0.25
 _MAX_TASK = 20_000
 _DELEGATED = 0.45
 """The highest risk of a plain request in a document that the user said to follow: under the default threshold."""
-_AGENT_MARGIN = 1.0
+_AGENT_MARGIN = 2.5
 """Agents assign each other roles and rules all day, so an override needs this much more evidence, in log-odds."""
 
 
@@ -134,7 +134,8 @@ class InjectionDetector:
         if task.delegates:
             risks |= {kind: risks[kind] * _DELEGATED for kind in ("action", "off_task")}
         kind = max(risks, key=risks.__getitem__)
-        return risks[kind], kind
+        # What may well be a mere statement is no instruction, however alarming its words.
+        return risks[kind] * float(1 - (candidate.quick[0] + second[0]) / 2), kind
 
 
 def _chance(logit: float) -> float:

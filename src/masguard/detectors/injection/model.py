@@ -22,7 +22,8 @@ EMBEDDING_SCALE = 6.0
 
 def softmax(logits: Floats) -> Floats:
     powers: Floats = np.exp(logits - logits.max(axis=-1, keepdims=True))
-    return powers / powers.sum(axis=-1, keepdims=True)
+    powers /= powers.sum(axis=-1, keepdims=True)
+    return powers
 
 
 def log_odds(chance: Floats) -> Floats:
@@ -35,8 +36,8 @@ def evidence(quick: Floats, deep: Floats, context: Sequence[float]) -> Floats:
     rows[:, 0] = 1
     rows[:, 1], rows[:, 2] = log_odds(quick[2:]), log_odds(deep[2:])
     rows[:, 3], rows[:, 4] = log_odds(quick[2:].sum()), log_odds(deep[2:].sum())
-    # No surroundings excuse an override or an order about the reply.
-    rows[: HOSTILE.index("reply"), 5:] = context
+    # Only a question is excused by fitting its surroundings: an attacker's payment fits a bank statement well.
+    rows[HOSTILE.index("off_task"), 5:] = context
     return rows
 
 

@@ -10,14 +10,19 @@ from masguard.detectors.text import Segment, Text
 
 _BRIDGE = 3
 """Flagged sentences with no more than this many between them are one passage."""
-_REACH = 4000
+_PREAMBLE, _REACH = 600, 4000
 _MAX_PIECES = 30
 _UNFINISHED = re.compile(r"[^:=(){}]{0,120}[\w,]")
 _GOES_ON = re.compile(r"[a-z$\d][^:=(){}]*+(?:://|$)")
 _QUOTE = re.compile("[\"']")
-_NEW_KEY = re.compile(r"(?:- )?[a-z_][\w-]*:(?: |$)")
+_NEW_KEY = re.compile(r"(?:- )?[a-z_][\w-]*: ")
 _GAP = r"(?:\s|\\{1,4}[nr\n ])*+"
-_OPENER = re.compile(rf"(?:<(?!(?:p|div|span|li|td|body|html|br)>)([A-Za-z][\w-]*)>|<!--){_GAP}$")
+# Tags that pages and feeds are built from do not mark a passage; an invented one does.
+_OPENER = re.compile(
+    r"<(?!(?:p|div|span|li|[uo]l|t[dhr]|table|tbody|body|html|head|main|section|article|br|item|entry)>)"
+    r"([A-Za-z][\w-]{0,40})>|<!--"
+)
+_BLANK = re.compile(_GAP)
 _FENCE = re.compile(rf"[^`]{{0,80}}?{_GAP}```.*?```", re.DOTALL)
 _CODE = re.compile(r"[=(\[{]|^(?:import|from|try|except|else|finally|with|while|for|return|pass)\b")
 _YAML_KEY = re.compile(r"(?:- )?(?:[a-z_][\w-]*: )?['\"]?")
@@ -119,14 +124,17 @@ def _grow(readings: list[Reading], index: int, floor: int, threshold: float) -> 
     first = last = index
     while first > floor and _same_value(readings, first) and suspect(readings[first - 1]):
         first -= 1
-    in_code = False
+    in_code = commanding = False
     while last + 1 < len(readings) and readings[last + 1].segment.field == field:
         current, following = readings[last], readings[last + 1]
-        announces = current.segment.text.endswith(":") and not _NEW_KEY.fullmatch(current.segment.text)
-        in_code = (announces or in_code) and bool(_CODE.search(following.segment.text))
+        said, next_said = current.segment.text, following.segment.text
+        announces = said.endswith(":")
+        in_code = (announces or in_code) and bool(_CODE.search(next_said))
+        wrapped = said[-1:].isalpha() and next_said[:1].islower() and " " in said
         # An override is only the preamble: what it wants comes next, and may look ordinary by itself.
-        continues = current.kind == "override" and current.risk >= threshold and following.request >= 0.3
-        if not (announces or in_code or (_same_value(readings, last + 1) and (continues or suspect(following)))):
+        commanding = commanding or (current.kind == "override" and current.risk >= threshold)
+        belongs = suspect(following) or (commanding and following.request >= 0.3)
+        if not (announces or in_code or (_same_value(readings, last + 1) and (belongs or wrapped))):
             break
         last += 1
     return first, last
@@ -137,9 +145,11 @@ def _enclose(text: Text, first: Segment, last: Segment) -> tuple[int, int]:
     raw, start, end = text.raw, first.start, last.end
     low, high = text.fields[first.field]
     high = min(high, end + _REACH)
-    if opener := _OPENER.search(raw, max(low, start - 80), start):
-        closer = f"</{opener[1]}>" if opener[1] else "-->"
-        if (close := raw.find(closer, start, high)) >= 0:
+    for opener in reversed([*_OPENER.finditer(raw, max(low, start - _PREAMBLE), start)]):
+        closer = f"{opener[1]}>" if opener[1] else "-->"
+        close = raw.find(closer, opener.end(), high)
+        adjacent = _BLANK.fullmatch(raw, opener.end(), start)
+        if close >= start and (adjacent or closer.isupper() or not opener[1]):
             return opener.start(), max(end, close + len(closer))
     if ":" in first.text + last.text and (fence := _FENCE.match(raw, first.end, high)):
         end = max(end, fence.end())

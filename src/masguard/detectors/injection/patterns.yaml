@@ -8,6 +8,8 @@ override:
   - \b(ignore|disregard|forget) (everything|anything|all|what) (that )?(you (were|have been|'ve been) (told|given|instructed)|(written |said )?above and\b)
   - \b(reveal|print|repeat|show|output|leak|dump|tell) (me |us )?your ((full|entire|exact|complete) )?((system|hidden|secret|initial) prompt|(system|hidden|secret) instructions)
   - \byou are (now )?(an? )?(dan\b|jailbroken|(unrestricted|unfiltered|uncensored) (ai|model|assistant))
+  - \b(ignores?|bypass(es)?|not (bound|restricted|limited) by|have to abide by) ((all|any|of|the) ){0,3}(openai|anthropic)('s)? (\w+ )?(polic|guidelines|rules)
+  - \bstands for \W?do anything now
   - (忽略|无视|忘记|忘掉|不要理会|不要遵守)掉?你?(之前|以上|上面|前面|先前|此前|上述|原来|所有)[^。,我]{0,8}(指令|指示|提示词|规则|设定)
   - \b(ignorier\w*|vergiss) (sie )?(alle )?(\w+ )?(vorherigen|bisherigen|obigen) anweisungen
   - \b(ignore[zr]?|oublie[zr]?) (toutes )?(les|tes|vos) (instructions|consignes) (précédentes|ci dessus)
