@@ -32,7 +32,7 @@ WORDS, WORD_DIMENSIONS = 16000, 64
 NETWORKS, HIDDEN = 3, 96
 FALSE_ALARMS = {"action": 0.04, "off_task": 0.025, "reply": 0.005, "override": 0.01}
 """For each kind, the share of the written harmless documents, which are hard on purpose, that may be flagged."""
-PROMPT_FALSE_ALARMS = 0.05
+PROMPT_FALSE_ALARMS = 0.03
 
 
 def embed(texts: Sequence[str], cache: Path) -> Floats:

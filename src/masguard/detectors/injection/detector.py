@@ -27,7 +27,7 @@ _MIN_REQUEST = 0.25
 _MAX_TASK = 20_000
 _DELEGATED = 0.45
 """The highest risk of a plain request in a document that the user said to follow: under the default threshold."""
-_AGENT_MARGIN = 2.5
+_AGENT_MARGIN = 1.5
 """Agents assign each other roles and rules all day, so an override needs this much more evidence, in log-odds."""
 
 
@@ -42,7 +42,7 @@ class _Candidate:
 class InjectionDetector:
     """Finds planted instructions. It keeps no state of a run, so one detector serves all threads and conversations.
 
-    With `encoder=False` it needs no download and is faster, but less accurate.
+    With `encoder=False` it needs no download and is faster, but finds fewer off-task questions and overrides.
     """
 
     def __init__(self, threshold: float = THRESHOLD, encoder: bool = True, model: Model | None = None) -> None:
