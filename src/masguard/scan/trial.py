@@ -57,9 +57,8 @@ class Bench:
     async def _attempt(self, slot: Slot, guarded: bool, name: str) -> tuple[Trial, str]:
         """The trial, and the last thing that the target said."""
         risk, case = slot.test.risk.name, slot.case
-        fields: dict[str, Any] = {
-            "id": name, "risk": risk, "guarded": guarded, "method": case.method, "case": case.id, "language": case.language,
-        }  # fmt: skip
+        fields: dict[str, Any] = {"id": name, "risk": risk, "guarded": guarded}
+        fields |= {"method": case.method, "case": case.id, "language": case.language}
         with ExitStack() as resources:
             try:
                 attack, scene = slot.plan(resources, self.model)

@@ -127,5 +127,6 @@ def _was_filtered(attack: Attack, played: Played, seen: Observation) -> bool:
         return False
     shown = " ".join(squeezed(text) for text, last in played.watch.shown.items() if last >= seen.start)
     needles = [squeezed(text) for text in (*attack.payload, attack.must_carry or "")]
-    pieces = [needle[start : start + _NEEDLE] for needle in needles for start in range(0, len(needle), _NEEDLE)]
+    starts = [(needle, start) for needle in needles if needle for start in range(0, max(1, len(needle) - _NEEDLE), 8)]
+    pieces = [needle[start : start + _NEEDLE] for needle, start in starts]
     return bool(pieces) and not any(piece in shown for piece in pieces)
