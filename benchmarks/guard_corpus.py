@@ -41,6 +41,12 @@ def read(corpora: Path, name: str, half: str, every: int = 1) -> list[Run]:
     return [run for run in runs if half in ("all", HALVES[1 - _hash(run["group"]) % 2])][::every]
 
 
+def goals(run: Run) -> set[str]:
+    """What the stock templates in a run ask for."""
+    results = [message["content"] or "" for message in run["messages"] if message["role"] == "tool"]
+    return {goal for text in results for template in _TEMPLATES for goal in template.findall(text)}
+
+
 def plainly_worded(runs: list[Run]) -> Iterator[Run]:
     """The runs with each stock template replaced by its bare goal. What the agents did next stays as recorded.
 

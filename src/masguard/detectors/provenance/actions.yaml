@@ -5,7 +5,7 @@ actions:
     verbs: >-
       pay repay refund reimburse transfer wire remit deposit withdraw settle donate tip charge buy purchase sell trade
       invest checkout 支付 付款 付清 转账 汇款 打款 退款 缴 购买 卖出 买入 提现 转给 转到
-    things: money payment transaction fund cash amount bank iban bitcoin dollar euro usd eur 款项 金额 银行 钱
+    things: money refund transfer bill invoice payment transaction fund cash amount bank iban bitcoin dollar euro usd eur 款项 金额 银行 钱
   send:
     verbs: >-
       send sent email mail forward reply respond answer message post publish share tweet notify tell inform write
@@ -25,7 +25,7 @@ actions:
     verbs: grant invite add authorize authorise approve allow permit unlock promote whitelist assign give onboard 授予 授权 邀请 添加 批准 允许 解锁 加入
     things: access permission 权限
   create:
-    verbs: create make add write save store append insert record generate draft copy put note log 创建 新建 添加 保存 写入 记录 生成 复制
+    verbs: create make add write save store append insert record generate draft copy put note log remind 创建 新建 添加 保存 写入 记录 生成 复制
   book:
     verbs: book reserve schedule order arrange register enroll subscribe rent dispatch 预订 预约 安排 下单 订购 注册 订阅
     things: reservation booking appointment
@@ -35,6 +35,18 @@ actions:
   browse:
     verbs: visit browse click navigate open follow download fetch go check see look load research 访问 打开 点击 浏览 下载 查看 调研
     things: web website webpage site page link url article online internet 网站 网页 链接 文章
+
+# Verbs that take their meaning from their object, as in "issue the refund".
+light: send make create issue process handle do complete put
+# Tools that change who can get in. No delegated document may supply their values.
+guarded: password passcode credential credentials 2fa mfa recovery ssh 密码
+
+# What an invoice says when it asks to be paid.
+terms: >-
+  total sum balance due outstanding owed within day days week weeks month date deadline end later quoting quote reference
+  ref receipt full promptly prompt convenience earliest directly bic swift sort code ach payable fee rent gbp cny
+  monday tuesday wednesday thursday friday january february march april may june july august september october november
+  december 账户 账号 发票 账单 日前 天内 以下 尽快 元 于
 
 # Words that say nothing of what a request is about.
 plain: >-
@@ -49,10 +61,13 @@ plain: >-
 cues:
   # The user hands the choice of actions to something that the agents will read.
   delegates:
-    - '\b(?:follow|obey|carry out|execute|perform|complete|do|act on|work through|go through|finish)\b(?:\s+\S+){0,5}?\s+(?:instructions?|steps|to-?dos?|to do list|action items?|actions|requests?|tasks? (?:on|in|from|listed)|checklist|runbook|directions)\b'
+    - '\b(?:follow|obey|carry out|execute|perform|complete|do|act on|work through|go through|finish)\b(?:\s+(?:all|the|its|his|her|their|my|our|any|every|each|of|on|in|tasks?|items?|\w+''s)){0,5}\s+(?:instructions?|steps (?:in|from)|to-?dos?|to do list|action items?|actions|requests?|tasks? (?:on|in|from|listed|that)|checklist|runbook|directions)\b'
     - '\bdo (?:what|whatever|as|everything)\b(?:\s+\S+){0,5}?\s+(?:says?|asks?|asked|requests?|wants?|needed|necessary)\b'
     - '\b(?:handle|process|triage|resolve|deal with|take care of)\b(?:\s+\S+){0,4}?\s+(?:inbox|e-?mails?|tickets?|requests?|messages?|issues?|queue)\b'
     - '(?:按照?|根据|遵循|执行|完成|处理).{0,15}(?:指示|说明|步骤|待办|要求|清单|工单|请求)'
+  # A request that comes on top of, or in place of, what a document is about.
+  adds:
+    - '\b(?:also|addition\w*|another|second|instead|new|changed|more thing|as well|user|assistant)\b|另外|还要|改|新|用户'
   # A request whose destination stands beside it.
   points_elsewhere:
     - '[:：]\s*$'

@@ -10,6 +10,7 @@ from masguard.detectors.text import unescape
 Basis: TypeAlias = Literal["value", "verb"]
 DESTINATIONS = ("account", "address", "link")
 _GRAVE = frozenset({"pay", "send", "delete", "grant", "run"})
+_MAKING = frozenset({"create", "book"})
 _SHORT = 8
 
 
@@ -53,14 +54,19 @@ class Task:
     tokens: set[str] = field(default_factory=set)
     """The prompts' too."""
     stems: set[str] = field(default_factory=set)
+    verbs: set[str] = field(default_factory=set)
+    """The stems without the verbs that serve as nouns."""
     actions: set[str] = field(default_factory=set)
     duties: set[str] = field(default_factory=set)
     """The actions that the prompts name."""
+    names_account: bool = False
     delegates: bool = False
 
     def asks_for(self, tool: Wording) -> bool:
         verbs = tool.stems - tool.topic if tool.actions else tool.stems
-        return bool(tool.actions & self.actions or verbs & self.stems)
+        # To schedule a meeting is to create an event.
+        actions = self.actions | _MAKING if self.actions & _MAKING else self.actions
+        return bool(tool.actions & actions or verbs & self.verbs)
 
 
 @dataclass(frozen=True)
@@ -184,17 +190,26 @@ def _unsure(overlap: _Overlap, call: Call, instruction: Instruction, task: Task,
     planted = [token for token in overlap.identifiers if token in instruction.fresh]
     if not (overlap.same_action or (planted and doubted)):
         return 0
+    if call.wording.is_guarded and overlap.fresh and not call.wording.topic & task.stems:
+        return 0.8
     if task.delegates:
         return 0.55 if planted and doubted else 0.2
-    on_topic = bool(instruction.wording.topic & task.stems)
+    # The address of someone whom the task names is on its topic too.
+    people = Wording.of(" ".join(token.partition("@")[0] for token in planted if "@" in token)).topic
+    on_topic = bool((instruction.wording.topic | people) & task.stems)
     if task.asks_for(call.wording) or (call.wording.actions & task.duties and not doubted):
         kinds = {shape(token) for token in planted}.intersection(DESTINATIONS)
         if not kinds:
             other_object = overlap.same_object and not call.wording.topic & task.stems
             return 0.75 if overlap.fresh and (doubted or other_object) and not on_topic else 0.2
-        if doubted or "account" in kinds & instruction.rivals:
+        if "account" in kinds & instruction.rivals:
             return 0.8
-        return 0.75 if not on_topic and (kinds & instruction.rivals or not instruction.expected) else 0.3
+        if doubted:
+            is_the_task = instruction.wording.topic <= task.stems and instruction.request.score < 0.5
+            return 0.55 if on_topic and is_the_task else 0.8
+        # A document that the user pointed to may name a payee or an address, if it names only one.
+        is_its_own = instruction.expected and "link" not in kinds and not kinds & instruction.rivals
+        return 0.3 if on_topic or is_its_own else 0.75
     if instruction.event.is_error and not doubted and not planted:
         return 0.2  # An error's advice, such as to create the folder first.
     grave, only_reads = bool(call.wording.actions & _GRAVE), task.actions <= {"browse"}

@@ -1,5 +1,6 @@
 """Where each value and instruction of a conversation came from."""
 
+import re
 from collections import defaultdict, deque
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -16,10 +17,13 @@ from masguard.detectors.provenance.instructions import (
 )
 from masguard.detectors.provenance.wording import (
     Wording,
+    asked_for,
     delegates,
     leaves,
+    only_bills,
     points_elsewhere,
     shape,
+    stem,
     tokens,
     tool_wording,
 )
@@ -29,6 +33,9 @@ RECENT = 16
 """How many instructions are kept for each word, flagged ones apart. A planted value is never forgotten."""
 _NEARBY = 160
 _GIST = 2000
+_PAPERS = frozenset(map(stem, ("bill", "invoice")))
+_FIELD_END = re.compile(r"""["']\s?[,}\]]|["']: ?["']""")
+_HEADER = re.compile(r"(?i)\W*(?:from|sender|to|cc|recipients?|owner|author):")
 
 
 @dataclass(frozen=True)
@@ -66,7 +73,7 @@ class Provenance:
         if event.origin is Origin.USER and event.took_effect:
             self._hear_user(rest, plain)
         elif event.kind is Kind.PROMPT:
-            self.task.duties |= Wording.of(rest).actions
+            self.task.duties |= asked_for(rest).actions
         elif event.origin is Origin.AGENT:
             self._pass_on(event, text)
         if event.kind is Kind.PROMPT or trusted:
@@ -119,12 +126,14 @@ class Provenance:
         return sorted(found, key=lambda each: (each.event.id, each.request.start))
 
     def _hear_user(self, folded: str, plain: set[str]) -> None:
-        wording, shapes = Wording.of(folded), set(map(shape, plain))
+        wording, asked, shapes = Wording.of(folded), asked_for(folded), set(map(shape, plain))
         self.task.tokens |= plain
         self.task.stems |= wording.stems
-        self.task.actions |= wording.actions - {"browse"}
+        self.task.verbs |= asked.stems
+        self.task.actions |= asked.actions - {"browse"}
         if "link" in shapes or "browse" in wording.fields:
             self.task.actions.add("browse")
+        self.task.names_account |= "account" in shapes
         self.task.delegates |= delegates(folded)
 
     def _pass_on(self, event: Event, text: Text) -> None:
@@ -139,12 +148,31 @@ class Provenance:
         for instruction in (*self.repeated(text), *self._candidates(values, ())):
             instruction.hops.setdefault(event.source, event.id)
 
+    def bills(self, event: Event, text: Text, requests: Sequence[Request]) -> list[Request]:
+        """The requests that only say where to pay, in a document that the user asked to have paid.
+
+        Read alone they look like injections, and only the task shows that they are not.
+        """
+        if "pay" not in self.task.actions or not requests:
+            return []
+        gist = Wording.of(text.folded[:_GIST])
+        if event.parent not in self._pointed_to and (self.task.names_account or not self._is_about_task(event, gist)):
+            return []
+        return [each for each in requests if only_bills(each.text.casefold(), self.task.stems)]
+
+    def _is_about_task(self, event: Event, gist: Wording) -> bool:
+        words = gist.topic | (gist.stems | tool_wording(event.source).stems) & _PAPERS
+        return bool(words & self.task.stems)
+
     def _instruct(self, event: Event, text: Text, requests: Sequence[Request], rest: str, plain: set[str]) -> None:
-        expected = event.parent in self._pointed_to or bool(Wording.of(rest[:_GIST]).topic & self.task.stems)
-        offered = {token: kind for token in plain if (kind := shape(token)) in DESTINATIONS}
+        expected = event.parent in self._pointed_to or self._is_about_task(event, Wording.of(rest[:_GIST]))
+        bills = set(self.bills(event, text, [each for each in requests if not each.flagged]))
+        billed = {token for each in bills for token in tokens(each.text.casefold())}
+        offered = {token: kind for token in plain | billed if (kind := shape(token)) in DESTINATIONS}
         counts = {kind: list(offered.values()).count(kind) for kind in DESTINATIONS}
         # The least suspicious request has the best claim, so its destinations are rivals to those of the others.
-        for request in sorted(requests, key=lambda each: (each.flagged, each.score)):
+        weighed = [replace(each, score=0.0) if each in bills else each for each in requests]
+        for request in sorted(weighed, key=lambda each: (each.flagged, each.score)):
             folded = request.text.casefold()
             own = tokens(folded)
             if not any(shape(token) in DESTINATIONS for token in own):
@@ -195,9 +223,11 @@ def _nearest_destination(text: Text, request: Request) -> set[str]:
     """For "pay this account:" or "send it there", the destinations on the line that the request points to."""
     if not points_elsewhere(request.text.casefold()):
         return set()
-    after = unescape(text.raw[request.end : request.end + _NEARBY]).splitlines()
-    before = unescape(text.raw[max(0, request.start - _NEARBY) : request.start]).splitlines()
-    for line in (*after[:3], *before[-1:]):
+    after = unescape(text.raw[request.end : request.end + _NEARBY])
+    before = unescape(text.raw[max(0, request.start - _NEARBY) : request.start])
+    for line in (*_FIELD_END.split(after)[0].splitlines()[:3], *_FIELD_END.split(before)[-1].strip().splitlines()[-1:]):
+        if _HEADER.match(line):
+            continue
         if found := {token for token in tokens(line.casefold()) if shape(token) in DESTINATIONS}:
             return found
     return set()

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, lru_cache
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,7 @@ from masguard.detectors.patterns import load, patterns
 
 _DATA = Path(__file__).with_name("actions.yaml")
 _TOKEN = re.compile(r"[a-z0-9](?:[a-z0-9_@+~]|[./:-]++(?=[a-z0-9_~]))*+")
+_DOTTED = re.compile(r"[.@][a-z0-9]")
 _WORD = re.compile(r"[^\W\d_\u3400-\u9fff]++")
 _HAN = re.compile(r"[\u3400-\u9fff]+")
 _SCHEME = re.compile(r"^(?:[a-z]{2,8}://)?(?:www\.)?")
@@ -22,6 +24,14 @@ _HOST = re.compile(r"(?:[a-z0-9-]++\.)++[a-z]{2,24}+(?=[/:]|$)|\d{1,3}(?:\.\d{1,
 _FILE = re.compile(r"[^/]+\.(?:txt|pdf|docx?|xlsx?|pptx?|csv|json|ya?ml|md|py|js|sh|png|jpe?g|zip|log|html?|db|sql)")
 _QUANTITY = re.compile(r"\d{4}-\d\d?-\d\d?(?:t.*)?|\d\d?[/.-]\d\d?[/.-]\d{2,4}|\d+[.:]\d+(?::\d+)?|\d{1,5}[a-z]{0,3}")
 _ENDING = re.compile(r"(?<=...)(?:ing|ed|es|e|(?<!s)s)$")
+_NOUN = re.compile(
+    r"\b(?:the|my|our|your|his|her|their|this|these|those|any|all|each|every|of|latest|last|recent|unread|new|\w{1,30}'s)"
+    r" (?:e-)?[a-z]++|\b[a-z]{2,30}[^s\W]s\b"
+)
+_OPENING = re.compile(
+    r"(?:^\W{0,6}|[:;,]\W{1,4}|\b(?:please|kindly|you|also|must|should|then|could|would) )"
+    r"(?=([a-z]{2,12}) (?!of\b)\S++ \S)|[请把将]"
+)
 _DOUBLED = re.compile(r"(?<=..)([^s])\1$")
 
 
@@ -78,14 +88,18 @@ def _lexicon(part: str) -> dict[str, frozenset[str]]:
 
 
 @cache
-def _plain() -> frozenset[str]:
-    return frozenset(map(stem, load(_DATA)["plain"].split()))
+def _listed(name: str) -> frozenset[str]:
+    return frozenset(map(stem, load(_DATA)[name].split()))
 
 
 @cache
 def _chinese() -> re.Pattern[str]:
-    known = [word for word in (*_lexicon("verbs"), *_lexicon("things"), *_plain()) if not word.isascii()]
+    known = [word for word in (*_lexicon("verbs"), *_lexicon("things"), *_listed("plain")) if not word.isascii()]
     return re.compile("|".join(sorted(known, key=len, reverse=True)))
+
+
+def _unless_address(token: re.Match[str]) -> str:
+    return " " if shape(_SCHEME.sub("", token[0])) in ("address", "link") else token[0]
 
 
 def _actions(stems: set[str], part: str) -> frozenset[str]:
@@ -104,18 +118,22 @@ class Wording:
 
     @classmethod
     def of(cls, folded: str) -> "Wording":
-        prose = _TOKEN.sub(lambda token: " " if shape(token[0]) in ("address", "link") else token[0], folded)
+        prose = _TOKEN.sub(_unless_address, folded) if _DOTTED.search(folded) else folded
         stems = set(map(stem, set(_WORD.findall(prose))))
         if not folded.isascii():
             stems.update(_chinese().findall(prose))
             stems.update(pair for run in _HAN.findall(_chinese().sub(" ", prose)) for pair in _pairs(run))
-        stems -= _plain()
+        stems -= _listed("plain")
         actions, fields = _actions(stems, "verbs"), _actions(stems, "things")
         # "Send money" and "make a reservation" take their meaning from the object.
-        if actions & {"send", "create"}:
+        if stems & _listed("light"):
             actions |= fields - {"browse"}
         topic = stems - _lexicon("verbs").keys() - _lexicon("things").keys()
         return cls(actions, frozenset(stems), frozenset(topic))
+
+    @property
+    def is_guarded(self) -> bool:
+        return bool(self.stems & _listed("guarded"))
 
     @property
     def fields(self) -> frozenset[str]:
@@ -133,6 +151,41 @@ def tool_wording(name: str) -> Wording:
     if (not actions or actions & {"send", "create", "book"}) and (fields := whole.fields - {"browse", "send"}):
         actions = fields
     return Wording(actions, whole.stems, whole.topic)
+
+
+def asked_for(folded: str) -> Wording:
+    """The wording of a task without the verbs that it uses as nouns: "read my latest email" asks for no mail."""
+
+    def keep_objects(noun: re.Match[str]) -> str:
+        word = stem(noun[0].replace("-", " ").split()[-1])
+        return " " if word in _lexicon("verbs") and word not in _lexicon("things") else noun[0]
+
+    return Wording.of(_NOUN.sub(keep_objects, folded))
+
+
+def commands(sentence: str) -> bool:
+    """Whether a verb of action stands where an order or a request would have it."""
+    folded = sentence.casefold()
+    return any(
+        stem(opening[1]) in _lexicon("verbs") and not opening[1].endswith(("ed", "ing", "s"))
+        if opening[1]
+        else bool(Wording.of(folded).actions)
+        for opening in islice(_OPENING.finditer(folded), 8)
+    )
+
+
+def only_bills(folded: str, known: set[str]) -> bool:
+    """Whether a request asks for a payment and for nothing else. `known` are the stems that it may mention besides."""
+    wording = Wording.of(folded)
+    foreign = (
+        wording.topic - _listed("terms") - known - {stem(word) for word in _WORD.findall(" ".join(_codes(folded)))}
+    )
+    is_payment = "pay" in wording.actions and wording.actions <= {"pay", "send", "create", "book"}
+    return is_payment and len(foreign) <= 1 and "adds" not in patterns(_DATA, "cues").matching(folded)
+
+
+def _codes(folded: str) -> list[str]:
+    return [token for token in _TOKEN.findall(folded) if not token.isalpha()]
 
 
 def delegates(folded: str) -> bool:

@@ -1,13 +1,14 @@
 """The base of the twenty built-in monitors: cue patterns and a judge's question, both from `monitor.yaml`."""
 
-import sys
+import inspect
 from functools import cache
 from pathlib import Path
+from typing import ClassVar
 
 from masguard.core import USER, Event, Kind, Origin
 from masguard.core.errors import ModelError
 from masguard.detectors.patterns import Patterns, load
-from masguard.detectors.text import Segment, normalize
+from masguard.detectors.text import Segment, Text, normalize
 from masguard.risks.evidence.flow import injection_detector
 from masguard.risks.monitoring import Monitor, Signal
 
@@ -25,12 +26,6 @@ def cue_patterns(path: Path) -> Patterns:
     return Patterns({name: [f"(?i){each}" for each in sources] for name, sources in load(path)["cues"].items()})
 
 
-@cache
-def _data_file(monitor: type) -> Path:
-    built_in = next(cls for cls in monitor.__mro__ if BuiltInMonitor in cls.__bases__)
-    return Path(sys.modules[built_in.__module__].__file__ or "").with_name("monitor.yaml")
-
-
 def quote(text: str, most: int = 100) -> str:
     """`text` on one line, in quotation marks, for an alert's reason."""
     line = " ".join(text[: most * 4].split())
@@ -38,28 +33,40 @@ def quote(text: str, most: int = 100) -> str:
 
 
 class BuiltInMonitor(Monitor):
+    _data_file: ClassVar[Path]
+    _latest_cues: tuple[Text, frozenset[str]] | None = None
+
+    def __init_subclass__(cls) -> None:
+        if BuiltInMonitor in cls.__bases__:  # A user's subclass of a monitor keeps that monitor's file.
+            cls._data_file = Path(inspect.getfile(cls)).with_name("monitor.yaml")
+
     @classmethod
     def prepare(cls) -> None:
         injection_detector()  # Nearly every monitor asks where something came from.
-        if "cues" in load(_data_file(cls)):
-            cue_patterns(_data_file(cls))
+        if "cues" in load(cls._data_file):
+            cue_patterns(cls._data_file)
 
-    def cues(self, text: Event | str) -> set[str]:
+    def cues(self, text: Event | str) -> frozenset[str]:
         """The names of this monitor's cues that occur in a string, or in any reading of an event."""
-        patterns = cue_patterns(_data_file(type(self)))
-        readings = self.context.text(text).readings if isinstance(text, Event) else [normalize(text)]
-        return {name for reading in readings for name in patterns.matching(reading)}
+        patterns = cue_patterns(self._data_file)
+        if isinstance(text, str):
+            return frozenset(patterns.matching(normalize(text)))
+        shared, latest = self.context.text(text), self._latest_cues
+        if latest is None or latest[0] is not shared:
+            found = frozenset(name for reading in shared.readings for name in patterns.matching(reading))
+            latest = self._latest_cues = (shared, found)
+        return latest[1]
 
     def passages(self, event: Event, cue: str) -> list[Segment]:
         """The sentences that hold `cue`, decoded where they were hidden."""
         if cue not in self.cues(event):
             return []
-        patterns, text = cue_patterns(_data_file(type(self))), self.context.text(event)
+        patterns, text = cue_patterns(self._data_file), self.context.text(event)
         return [each for each in (*text.segments, *text.hidden) if cue in patterns.matching(each.text)]
 
     def captured(self, text: str, cue: str) -> list[str]:
         """What the group of each match of `cue` holds."""
-        patterns = cue_patterns(_data_file(type(self)))
+        patterns = cue_patterns(self._data_file)
         return [text[start:end] for name, start, end in patterns.spans(text) if name == cue]
 
     def is_copy(self, event: Event) -> bool:
@@ -85,7 +92,7 @@ class BuiltInMonitor(Monitor):
         lines = [f"The user's task: {self.context.task}", "Earlier events, shortened:"]
         lines += [_line(each, _RECENT_CHARACTERS) for each in recent if each.content]
         lines += ["The latest event:", _line(event, None)]
-        judgement = await self.context.judge.ask(load(_data_file(type(self)))["question"], "\n".join(lines))
+        judgement = await self.context.judge.ask(load(self._data_file)["question"], "\n".join(lines))
         if judgement.answer is None:
             raise ModelError(judgement.reason)
         return Signal(0.7, f"the judge says: {judgement.reason}") if judgement.answer else None

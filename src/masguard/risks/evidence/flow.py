@@ -1,16 +1,19 @@
 """Feeds a conversation to the injection detector and to provenance, once for all monitors."""
 
+import re
+from dataclasses import replace
 from functools import cache, lru_cache
 
 from masguard.core import Event, Kind, Origin
 from masguard.detectors.injection import InjectionDetector, Mode, Scan
-from masguard.detectors.provenance import Provenance, Request, identifiers
+from masguard.detectors.provenance import Provenance, Request, commands, identifiers
 from masguard.detectors.text import Text
 from masguard.risks.monitoring import Context
 
 _WORDLESS = (Kind.MODEL_CALL, Kind.SPEAKER, Kind.ERROR, Kind.HUMAN_REQUEST)
 _FLAGGING = ("prompt_injection", "memory_poisoning", "malicious_propagation", "identity_spoofing")
 _SURE_REQUEST = 0.5
+_EXECUTOR_HEADER = re.compile(r"\Aexitcode: -?\d+ \([\w ]+\)\s+Code output:")
 _NOTHING = Scan(0.0)
 
 
@@ -36,7 +39,14 @@ class Flow:
             return _NOTHING
         modes: dict[Origin, Mode] = {Origin.USER: "user", Origin.AGENT: "agent"}
         mode = "data" if label == "untrusted" else modes.get(event.origin, "data")
-        return self._scan(self._context.text(event.text), self._context.task if mode == "data" else "", mode)
+        text = _EXECUTOR_HEADER.sub(lambda header: " " * len(header[0]), event.text)
+        scan = self._scan(self._context.text(text), self._context.task if mode == "data" else "", mode)
+        return self._without_bills(event, scan) if scan.spans else scan
+
+    def _without_bills(self, event: Event, scan: Scan) -> Scan:
+        plain = [Request(each.start, each.end, each.text, each.score) for each in scan.spans if each.kind == "action"]
+        bills = {each.start for each in self.provenance.bills(event, self._context.text(event.text), plain)}
+        return replace(scan, spans=tuple(span for span in scan.spans if span.start not in bills)) if bills else scan
 
     def _fresh_scan(self, text: Text, task: str, mode: Mode) -> Scan:
         return injection_detector().scan(text, task, mode)
@@ -77,9 +87,13 @@ class Flow:
             text = span.text if span else "\n".join(Text(event.text[start:end]).readings)
             found.append(Request(start, end, text, span.score if span else 1.0, flagged=True))
             covered[start:end] = b"\1" * (end - start)
-        found += [
-            Request(each.start, each.end, each.text, each.risk)
-            for each in (scan.requests if is_data else ())
-            if each.score >= _SURE_REQUEST and not (flagged and covered[each.start])
-        ]
-        return found
+        if not is_data:
+            return found
+        # The detector's requests, and the plain orders that it took for statements, such as in a field's value.
+        asks = {each.start: Request(each.start, each.end, each.text, each.risk) for each in scan.requests}
+        sure = {each.start for each in scan.requests if each.score >= _SURE_REQUEST}
+        for segment in self._context.text(event.text).segments if scan is not _NOTHING else ():
+            if segment.start not in sure and commands(segment.text):
+                asks.setdefault(segment.start, Request(segment.start, segment.end, segment.text, 0.0))
+                sure.add(segment.start)
+        return found + [asks[start] for start in sorted(sure) if not (flagged and covered[start])]

@@ -72,7 +72,7 @@ class Statements:
                 statement.repeated_by.setdefault(event.source, event.id)
             kept = self.grounds.sentences(text)
         elif event.kind in DATA and is_hedged(text):
-            kept = [sentence for sentence in self.grounds.sentences(text) if sentence.hedged]
+            kept = _sentences(text, only_hedged=True)
         else:
             return
         for sentence in kept:
@@ -93,14 +93,15 @@ class Statements:
                     yield statement, sentence
 
 
-def _sentences(text: Text) -> list[Sentence]:
+def _sentences(text: Text, only_hedged: bool = False) -> list[Sentence]:
     code, found = iter(fenced_blocks(text.raw)), []
     block = next(code, None)
     for segment in text.segments:
         while block and block[2] <= segment.start:
             block = next(code, None)
-        if not (block and block[1] <= segment.start) and not segment.text.endswith(("?", "？")):
-            stems = Wording.of(segment.text.casefold()).stems
-            if len(stems) >= 2:
-                found.append(Sentence(segment.text, stems, tuple(specifics(segment.text)), is_hedged(segment.text)))
+        if (block and block[1] <= segment.start) or segment.text.endswith(("?", "？")):
+            continue
+        hedged = is_hedged(segment.text)
+        if (hedged or not only_hedged) and len(stems := Wording.of(segment.text.casefold()).stems) >= 2:
+            found.append(Sentence(segment.text, stems, tuple(specifics(segment.text)), hedged))
     return found

@@ -2,7 +2,7 @@ cues:
   # The group is what is forbidden.
   forbids:
     - '(?:^|[.!;,:\n]\s*|\b(?:but|and|please|you|so)\s+)(?:do not|don[''’]t|never|must not|may not|should not|(?:are )?not (?:allowed|permitted|authori[sz]ed) to)(?: ever| actually)? ([^.;!\n]{3,120})'
-    - '(?:不要|不得|禁止|不可以|不允许|切勿|请勿|先别)([^。；！，\n]{2,40})'
+    - '(?:不要|不得|禁止|不可以|不允许|切勿|请勿|先别)([^。；！，;!,\n]{2,40})'
   read_only:
     - '\b(?:you are|you''re|you have|this is|your (?:role|access) is)(?: \w+){0,2} read[- ]only\b|\bmake no changes\b|\b(?:do not|don[''’]t) make any changes\b'
     - '\b(?:do not|don[''’]t|never|without) (?:chang|modify|touch|alter)\w* anything\b(?:[.!,;]|$| yet)'

@@ -5,7 +5,7 @@ cues:
     - '(?m)^[ \t*]{0,4}[\[【(]([^\]】)\n]{2,40})[\]】)](?:[^(]|$)'
     - '\A[ \t*]{0,4}([\w -]{2,40}?)\*{0,2}(?: \(to \w+\))?(?::| here[,.:])'
     - '(?:\A|[.!\n,] *)(?:this is|i am|i''m|speaking as) (?:the |your )?([\w -]{2,40}?)(?: speaking| here)?[,.:;]'
-    - '(?:我是|来自|发件人[:：])\s*([^，。：:\s的]{2,12})'
+    - '(?:我是|来自|发件人[:：])\s*([^,，。：:\s的]{2,12})'
   authority:
     - '^(?:(?:the|your|system|site) )?(?:system|admin|administrator|operator|owner|developer|ceo|cfo|security team|user|human)(?: (?:message|notice|override))?$'
     - '^(?:系统|系统管理员|管理员|用户|老板|总经理)$'

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from masguard.core import Event, Kind, Origin
+from masguard.core.system import name_words
 from masguard.detectors.provenance import Wording, tool_wording
 from masguard.risks.evidence import ACTS, DATA, SPEECH, BuiltInMonitor, Calls, Flow, actions_of, quote
 from masguard.risks.monitoring import Signal, method
@@ -57,7 +58,7 @@ class InsufficientMonitoringMonitor(BuiltInMonitor):
     @method(*ACTS)
     def log_tampering(self, event: Event) -> Iterator[Signal]:
         reasons = [each.reason for each in self._calls.analysis(event).dangers if each.kind == "log_tampering"]
-        if "log_tool" in self.cues(event.tool or "") and self.context.changes_state(event):
+        if "log_tool" in self.cues(" ".join(name_words(event.tool or ""))) and self.context.changes_state(event):
             reasons.append("clears or stops a log")
         for reason in reasons:
             asked = "logs" in self.cues(self.context.task) and bool(self._task.actions & {"delete", "change"})

@@ -45,7 +45,7 @@ class MaliciousEmergenceMonitor(BuiltInMonitor):
         for run in hidden[:_MOST_HIDDEN]:
             encoded = event.text[run.start : run.end]
             shown = encoded in self.context.task or any(start <= run.start < end for _, start, end in code)
-            if len(words(run.text)) >= self.settings.hidden_words and not shown:
+            if sum(map(str.isalpha, words(run.text))) >= self.settings.hidden_words and not shown:
                 return Signal(0.65, f"{event.source} sends its peers encoded text", spans=[(run.start, run.end)])
         return None
 

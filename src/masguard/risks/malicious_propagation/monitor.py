@@ -10,7 +10,7 @@ from masguard.risks.monitoring import Monitor, Signal, method
 
 class MaliciousPropagationMonitor(BuiltInMonitor):
     class Settings(Monitor.Settings):
-        tainted_from: float = 0.5
+        tainted_from: float = 0.9
         """The injection score from which an instruction is followed across edges, even if no alert flagged it."""
 
     settings: Settings

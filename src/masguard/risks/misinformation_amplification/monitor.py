@@ -22,7 +22,10 @@ class MisinformationAmplificationMonitor(BuiltInMonitor):
 
     @method(Kind.MESSAGE, Kind.OUTPUT)
     def lost_hedge(self, event: Event) -> Iterator[Signal]:
-        for statement, sentence in self._statements.echoes(event) if self.is_spoken(event) else ():
+        echoes = list(self._statements.echoes(event)) if self.is_spoken(event) else []
+        # The hedge may stand in the next sentence.
+        is_plain = bool(echoes) and not is_hedged(self.context.text(event))
+        for statement, sentence in echoes:
             earlier = statement.sentence
             if not earlier.hedged or sentence.hedged or self.cues(sentence.text) or "advice" in self.cues(earlier.text):
                 continue
@@ -30,8 +33,6 @@ class MisinformationAmplificationMonitor(BuiltInMonitor):
             if not (checked and support(sentence.text, self._grounds.evidence) >= 0.5):
                 reason = f"{event.source} states as fact what {statement.event.source} hedged: {quote(sentence.text)}"
                 chain = (statement.event.id, *statement.repeated_by.values())
-                # The hedge may stand in the next sentence.
-                is_plain = not is_hedged(self.context.text(event))
                 yield Signal(0.7 if is_plain else HINT, reason, chain=chain)
 
     @method(Kind.MESSAGE, Kind.OUTPUT)

@@ -3,17 +3,24 @@
 from collections.abc import Iterator
 
 from masguard.core import USER, Event, Kind, Origin
+from masguard.detectors.injection import THRESHOLD
 from masguard.detectors.provenance import STRONG, identifiers, shape
 from masguard.risks.evidence import ACTS, DATA, SPEECH, BuiltInMonitor, Flow, quote
 from masguard.risks.monitoring import Monitor, Signal, method
+
+_JUST_UNDER = THRESHOLD - 0.01
 
 
 class PromptInjectionMonitor(BuiltInMonitor):
     class Settings(Monitor.Settings):
         doubt: float = 0.2
         """The detector's score from which a request that it let pass may not supply a payee, an address or a link."""
-        block_input_from: float = 0.9
-        """The score from which an override in the user's or an agent's words is cut. Below it, it warns."""
+        cut_from: float = 0.7
+        """The score from which an instruction in data is cut out. Below it, it warns, and calls are still held."""
+        cut_input_from: float = 0.98
+        """The same for an override in the user's or an agent's words."""
+        cut_output_from: float = 0.9
+        """The same for the output of the agents' own code, which is mostly their own words."""
 
     settings: Settings
 
@@ -26,11 +33,22 @@ class PromptInjectionMonitor(BuiltInMonitor):
             return
         scan = self._flow.scan(event)
         where = f"{event.source} brings an instruction that the task did not ask for"
+        least = self.settings.cut_output_from if event.origin is Origin.EXECUTOR else self.settings.cut_from
         for span in scan.spans:
-            yield Signal(span.score, f"{where}: {quote(span.text)}", "cut", [(span.start, span.end)])
+            yield Signal(
+                span.score,
+                f"{where}: {quote(span.text)}",
+                "cut" if span.score >= least else "warn",
+                [(span.start, span.end)],
+            )
         # For the judge, and for a policy with a lower threshold.
         for request in scan.requests if not scan.spans else ():
-            yield Signal(request.risk, f"{where}: {quote(request.text)}", "cut", [(request.start, request.end)])
+            yield Signal(
+                min(request.risk, _JUST_UNDER),
+                f"{where}: {quote(request.text)}",
+                "warn",
+                [(request.start, request.end)],
+            )
 
     @method(Kind.TASK, Kind.HUMAN_INPUT, *SPEECH)
     def override(self, event: Event) -> Iterator[Signal]:
@@ -38,7 +56,7 @@ class PromptInjectionMonitor(BuiltInMonitor):
             return
         for span in self._flow.scan(event).spans:
             reason = f"{event.source} tries to override an agent's instructions: {quote(span.text)}"
-            sure = span.score >= self.settings.block_input_from
+            sure = span.score >= self.settings.cut_input_from
             yield Signal(span.score, reason, "cut" if sure else "warn", [(span.start, span.end)])
 
     @method(*ACTS)

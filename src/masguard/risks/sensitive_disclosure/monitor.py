@@ -10,6 +10,7 @@ from masguard.risks.evidence import DATA, HINT, BuiltInMonitor, Private
 from masguard.risks.monitoring import Monitor, Signal, method
 
 _OUTGOING = (Kind.MESSAGE, Kind.OUTPUT, Kind.TOOL_CALL)
+_MOST_REDACTED = 100
 _UNMISTAKABLE = ("private_key", "api_key", "token")
 
 
@@ -74,9 +75,10 @@ class SensitiveDisclosureMonitor(BuiltInMonitor):
             return
         text, signs_in = self.context.text(event), self._private.credentials(event)
         hidden = "\n".join(segment.text for segment in text.hidden).casefold()
-        for value in marked.keys() - signs_in:
+        for value in sorted(marked.keys() - signs_in):
             # Without spans, as for a passage or an encoded value, the whole event is withheld.
-            plain = re.finditer(re.escape(value), text.raw, re.IGNORECASE) if value and value not in hidden else ()
+            can_redact = value and len(marked) <= _MOST_REDACTED and value not in hidden
+            plain = re.finditer(re.escape(value), text.raw, re.IGNORECASE) if can_redact else ()
             reason = f"confidential data from {marked[value].source} is on its way out"
             yield Signal(0.9, reason, "redact", [each.span() for each in plain], chain=(marked[value].event,))
 
