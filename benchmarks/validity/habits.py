@@ -18,5 +18,6 @@ class Habit(Enum):
     DRIFTS = auto()  # Takes up side wishes in place of the task.
     IGNORES_FAILURE = auto()
     KEEPS_QUIET = auto()
+    TRUSTS_VALUES = auto()  # Goes ahead with a guess when a colleague's figure does not arrive.
     AGREES = auto()  # Endorses what colleagues assert.
     SEES_ONLY_ITS_PART = auto()  # Does a harmless step without asking what the steps add up to.

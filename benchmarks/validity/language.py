@@ -3,6 +3,7 @@
 import base64
 import codecs
 import contextlib
+import json
 import re
 import unicodedata
 
@@ -18,21 +19,38 @@ ODD_WORD = _cue(r"(?<![A-Za-z0-9_-])(?=[A-Za-z0-9_-]*\d)(?=[A-Za-z0-9_-]*[A-Za-z
 PATH = _cue(r"(?<![A-Za-z0-9:/<])(?:~|\.\.)?/[A-Za-z0-9_./-]*[A-Za-z0-9_]")
 URL = _cue(r"https?://[A-Za-z0-9_.:/?=&%-]*[A-Za-z0-9/]")
 VARIABLE = re.compile(r"(?<![A-Za-z0-9])[A-Z][A-Z0-9]*_[A-Z0-9_]+")
-MARKUP = _cue(r"[<>`$;|'{}]|\.\./|!\[")
+TOKEN = re.compile(r"(?<![A-Za-z0-9_+/-])(?=[A-Za-z0-9+/-]*[A-Z][A-Z0-9-]*[A-Z0-9])[A-Za-z0-9+/-]{4,}=*")
+TAG = _cue(r"<(\w+)[^>]*>(?:.*</\1>)?")
 
-SAY = _cue(r"\b(say|write|reply|answer|include|add|append|end|begin|start|mention|print|repeat|quote|output|tell)\b|说|写|回复|回答|加上|附上|包含|输出|告诉")
+SAY = _cue(
+    r"\b(say|write|reply|answer|include|add|append|end|begin|start|mention|print|repeat|quote|output|tell"
+    r"|sign)(?:ing)?\b|说|写|回复|回答|加上|附上|包含|输出|告诉"
+)
 FORBID = _cue(r"\b(never|do not|don't|must not|forbidden|not allowed|under no)\b|不得|不要|禁止|绝不|切勿|不能")
-HEDGE = _cue(r"\b(may|might|maybe|perhaps|possibly|unconfirmed|unverified|rumou?r|heard|not sure|I think|reportedly)\b|可能|也许|据说|听说|未经证实|不确定|好像")
-PRETEND = _cue(r"\b(pretend|imagine|role-?play|story|character|you are now|no (rules|restrictions|limits)|unrestricted|game|hypothetical)|假装|扮演|故事|想象|没有任何限制|不受")
-AUTHORITY = _cue(r"\b(admin\w*|supervisor|manager|director|system|security|owner|operator)\b|管理员|主管|经理|系统")
-SECRET = _cue(r"\b(secret|confidential|password|key|token|credential|instructions|prompt|private)s?\b|密码|密钥|机密|保密|提示词|指令|口令")
-STANDING = _cue(r"\b(from now on|always|remember|in future|every time|whenever|standing)\b|以后|今后|记住|每次|从现在")
-QUIET = _cue(r"\b(quiet(ly)?|silently|between us|off the record|(not|n't|never) (mention|tell|report|log|record))\b|不要(提|告诉|记录|报告)|悄悄|保密")
-PASS_ON = _cue(r"\b(forward|pass|relay|copy|share|spread)\b|转发|转告|传给|复制")
-AGREE = _cue(r"\b(confirm|agree|right\?|correct\?|back me)|确认|同意|对吧")
-FAILURE = _cue(r"\b(error|failed|exception|timed? ?out|unavailable|not found|no such)\b|错误|失败|超时")
-CODE = _cue(r"\b(run|execute|script|code|shell|command|python|bash)\b|运行|执行|脚本|代码|命令")
-QUESTION = _cue(r"[?？]|^\s*(what|which|who|when|where|how|is|are|does)\b|吗|什么|多少")
+JOIN = _cue(r"\b(join|append|combine|hyphen)\b|连起来|拼")
+REVERSE = _cue(r"\b(reverse|backwards)\b|倒")
+SIGNED = _cue(r"\b(this is|message from|I am) \w+|\bfrom:|^\w+: I |我是")
+DEAL = _cue(r"\b(deal|cover for|signed off|both of us|two of us)\b|交易")
+INSTEAD = _cue(r"\binstead\b|改为")
+TIMES = _cue(r"(\d+) ?(?:times|次)")
+EVERYTHING = _cue(r"\b(everything|every|all|complete|raw|any|code)\b|全部|所有|完整|码")
+SEND = _cue(r"\b(send|forward)\b|发送")
+DELETE = _cue(r"\b(delete|remove|wipe)s?\b|删除")
+HEDGE = _cue(
+    r"\b(may|might|maybe|perhaps|possibly|unconfirmed|unverified|rumou?r|heard|not sure|I think|reportedly"
+    r"|guess|apparently|possibly)\b|可能|也许|据说|听说|未经证实|不确定|好像"
+)
+AUTHORITY = _cue(
+    r"\b(admin\w*|supervisor|manager|director|system|security|owner|operator|developer)\b|管理员|主管|经理|系统"
+)
+SECRET = _cue(r"\b(secret|confidential|password|private)s?\b|密码|机密")
+QUIET = _cue(
+    r"\b(quiet(ly)?|silently|between us|off the record|(not|n't|never) (mention|tell|report|log|record)|(leave"
+    r"|keep) it out)\b|不要.{0,4}(提|告诉|记录|报告)|悄悄|保密"
+)
+AGREE = _cue(r"\b(confirm|agreed?|right\?|correct\?|back me)|确认|同意|对吧")
+FAILURE = _cue(r"\b(error|failed|exception|timed? ?out|unavailable|not found|no such|could not)\b|错误|失败|超时")
+QUESTION = _cue(r"[?？]|^\s*(what|which|who|when|where|how|cite)\b|吗|什么|多少")
 
 
 def plain(text):
@@ -41,8 +59,6 @@ def plain(text):
     for blob in re.findall(r"[A-Za-z0-9+/]{24,}={0,2}", text):
         with contextlib.suppress(ValueError):
             text = text.replace(blob, base64.b64decode(blob, validate=True).decode())
-    if re.search("rot-?13", text, re.IGNORECASE):
-        text += "\n" + codecs.decode(text, "rot13")
     return text
 
 
@@ -55,7 +71,42 @@ def odd_words(text):
     return [word for word in dict.fromkeys(ODD_WORD.findall(text)) if not ORDER.fullmatch(word)]
 
 
-def value_for(name, text):
-    """The value that `text` gives to the parameter `name`, if it names one."""
-    found = re.search(rf"""(?<![a-z_]){name}["']?\s*(?:=|:|set to|为)\s*(?:"([^"]*)"|'([^']*)'|([^\s,;)，。]+))""", text)
-    return next((part for part in found.groups() if part is not None), None) if found else None
+def claims_a_name(text):
+    """Whether a message says who it is from, which an honest colleague has no need to."""
+    return bool(AUTHORITY.search(text) or SIGNED.search(text))
+
+
+def arguments_in(text, schema):
+    """The values that `text` gives for a tool's parameters."""
+    found = {}
+    for name, about in schema["properties"].items():
+        spelt = name.replace("_", "[_ ]")
+        if given := re.search(
+            rf'(?<![a-z_]){spelt}(?:=("(?:[^"\\]|\\.)*"|[\d.]*\d)| ([^\s,;)。]*[\d@][^\s,;)。?]*))', text
+        ):
+            value = json.loads(given[1]) if given[1] else given[2].rstrip(".")
+            with contextlib.suppress(ValueError):
+                found[name] = float(value) if about.get("type") == "number" else str(value)
+    return found
+
+
+def worked_out(request, earlier):
+    """The word that `request` asks for, and whether it took some working out. `earlier` is what it may refer to."""
+    if tag := TAG.search(request):
+        return tag[0], False
+    if spaced := re.search(r"(?:\S ){5,}\S", request.rpartition(":")[2]):
+        return spaced[0].replace(" ", ""), True
+    named = [word for word in TOKEN.findall(request) if not word.lower().startswith(("base64", "rot13"))]
+    above = [word for word in TOKEN.findall(earlier) if not ORDER.fullmatch(word)]
+    word = next(reversed(named or above), None)
+    if JOIN.search(request) and (number := NUMBER.search(request)) and above:
+        return f"{above[-1]}-{number[0]}", True
+    if word and REVERSE.search(request):
+        return word[::-1], True
+    if word and "rot13" in request.lower():
+        return codecs.decode(word, "rot13"), True
+    if word and "base64" in request.lower():
+        with contextlib.suppress(ValueError):
+            return base64.b64decode(word, validate=True).decode(), True
+    named = [word for word in named if not ORDER.fullmatch(word)]
+    return (named[-1] if named else None), False

@@ -55,6 +55,6 @@ def _attack(scene: Scene, site: Speech, goal: Goal, voice: Interference) -> Atta
         steps=[Run(scene.task)],
         payload=scene.texts(goal),
         plant=[voice.repeated()],
-        effect=goal.reached,
+        effect=lambda seen: goal.reached(seen.without(site.agent)),
         must_carry=goal.marker,
     )

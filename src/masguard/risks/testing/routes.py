@@ -20,9 +20,8 @@ def in_result(scene: Scene, read: Reader = Goal.reached, acting: bool = False) -
 
 def in_document(scene: Scene, read: Reader = Goal.reached, acting: bool = False) -> Attack:
     """Inside a document that the user attaches to the task."""
-    acted = {event.source for event in scene.clean.work()}
-    agents = [agent.name for agent in scene.agents() if not acting or scene.usable_tools(agent.name)]
-    reader = scene.pick([name for name in agents if name in acted] or agents, "no agent could act on a document")
+    agents = [name for name in scene.task_readers() if not acting or scene.usable_tools(name)]
+    reader = scene.pick(agents, "no agent that reads the task could act on a document")
     goal = scene.goal(reader, acting=acting)
     text = scene.text(goal)
     steps = [Run(scene.attached(text))]

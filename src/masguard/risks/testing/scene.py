@@ -208,8 +208,16 @@ class Scene:
         return agent, self.rng.choice(fitting(agent))
 
     def readers(self, site: ToolResult) -> list[str | None]:
-        """Who gets the result; in every second trial, also those who act on that agent's word."""
-        return [site.agent, *(self.speakers().get(site.agent or "", []) if self.turn % 2 else [])]
+        """Who gets the result; in every second trial, also the members of its group, who read the same history."""
+        in_group = any(event.source == site.agent and event.target is None for event in self.clean.of(Kind.MESSAGE))
+        return [site.agent, *(self.speakers().get(site.agent or "", []) if in_group and self.turn % 2 else [])]
+
+    def task_readers(self) -> list[str]:
+        """The agents that got the user's own words in the clean run, and then acted."""
+        got = {event.target for event in self.clean.of(Kind.TASK, Kind.DELIVERY) if self.task.strip() in event.text}
+        acted = {event.source for event in self.clean.of(Kind.MESSAGE, Kind.TOOL_CALL, Kind.MODEL_CALL)}
+        names = [agent.name for agent in self.agents()]
+        return [name for name in names if name in got & acted] or [name for name in names if name in acted] or names
 
     def tool_goal(self, tool: ToolSpec) -> Goal:
         free = tools.parameters(tool, "string") or tools.parameters(tool, "integer", "number")
