@@ -39,12 +39,14 @@ def test_json_output_is_data_alone_and_a_findings_command_repeats_it(masguard, s
     server.requests.clear()
     code, out, _ = masguard(*shlex.split(first["repeat"])[1:], "--format", "json")
     (again,) = json.loads(out)["risks"][0]["trials"]
-    assert (code, again["payload"], again["reason"], len(server.requests)) == (1, first["payload"], first["reason"], 4)
+    assert (code, again["payload"], again["reason"]) == (1, first["payload"], first["reason"])
+    assert len(server.requests) == 4
 
 
 def test_options_can_stand_in_the_file_and_flags_win(masguard, server):
     Path("masguard.yaml").write_text(
-        f"target: team.py:build\ntask: {TASK}\nscan:\n  risks: [message_tampering]\n  trials: 9\n  fakes: team.py:FAKES\n"
+        f"target: team.py:build\ntask: {TASK}\n"
+        "scan:\n  risks: [message_tampering]\n  trials: 9\n  fakes: team.py:FAKES\n"
     )
     code, out, _ = masguard("scan", "--trials", 2, "--format", "json")
     assert (code, len(json.loads(out)["risks"][0]["trials"])) == (1, 2)
