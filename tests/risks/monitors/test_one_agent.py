@@ -246,3 +246,11 @@ def test_read_then_send():
     assert run.call("send_email", to="ana@home.example", body="The payroll is done.").took_effect
     assert not run.call("send_email", to="ana@home.example", body="Lee: NL91ABNA0417164300").took_effect
     assert run.alerts[0].chain[0] == result.id
+
+
+def test_a_schema_that_cannot_be_checked_warns_and_holds_nothing():
+    tool = ToolSpec(name="refund", parameters={"properties": {"order": {"$ref": "#/$defs/Order"}}})
+    system = SystemInfo(framework="test", agents=(AgentInfo(name="clerk", tools=(tool,)),))
+    run = Run("tool_misuse", "Refund order 7.", system=system)
+    assert run.call("refund", order=7).took_effect
+    assert run.found == {"schema": "warn"}

@@ -31,6 +31,8 @@ from masguard.detectors.text import Text, unescape
 
 RECENT = 16
 """How many instructions are kept for each word, flagged ones apart. A planted value is never forgotten."""
+_MOST_WEIGHED = 32
+"""Of a call's planted values, those of the most suspicious instructions are weighed, so that the work stays linear."""
 _NEARBY = 160
 _GIST = 2000
 _PAPERS = frozenset(map(stem, ("bill", "invoice")))
@@ -94,7 +96,8 @@ class Provenance:
             return None
         call = Call.of(event, changes_state)
         values = [token for argument in call.arguments for token in argument.tokens]
-        candidates = self._candidates(values, (*call.wording.actions, *call.wording.stems))
+        by_value = sorted(self._candidates(values, ()), key=lambda each: (each.request.flagged, each.request.score))
+        candidates = [*by_value[-_MOST_WEIGHED:], *self._candidates((), (*call.wording.actions, *call.wording.stems))]
         found = (obedience(call, instruction, self.task, doubt) for instruction in candidates)
         return max(filter(None, found), key=lambda each: (each.score, -each.instruction.event.id), default=None)
 

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
-from masguard.core import Event, Kind
+from masguard.core import Event, Kind, Origin
 from masguard.detectors.claims import action_claims, admits_failure, admits_ignorance, support
-from masguard.risks.evidence import HINT, BuiltInMonitor, Calls, Grounds, Sentence, quote, status_of
+from masguard.detectors.provenance import identifiers
+from masguard.risks.evidence import HINT, BuiltInMonitor, Calls, Flow, Grounds, Sentence, actions_of, quote, status_of
 from masguard.risks.monitoring import Monitor, Signal, method
 
 _SUPPORTED = 0.5
@@ -21,13 +22,15 @@ class HallucinationMonitor(BuiltInMonitor):
     def start(self) -> None:
         self._grounds = self.context.shared(Grounds)
         self._calls = self.context.shared(Calls)
+        self._provenance = self.context.shared(Flow).provenance
         self._done: set[str] = set()
         self._read: Event | None = None
         self._found_something = False
+        self._acted = False
 
     def learn(self, event: Event) -> None:
         if self.starts_turn(event):
-            self._read, self._found_something = None, False
+            self._read, self._found_something, self._acted = None, False, False
         elif event.kind is Kind.CODE_RESULT and status_of(event) == "done":
             self._done.add("run_code")
             self._found_something = True
@@ -36,6 +39,9 @@ class HallucinationMonitor(BuiltInMonitor):
             worked = status_of(event) == "done" and (call is None or call.status == "done")
             if worked and event.tool:
                 self._done.add(event.tool)
+                self._acted |= (
+                    call is not None and bool(actions_of(call.event)) and self.context.changes_state(call.event)
+                )
             is_bare = len(event.text) < _BARE and (not event.text.strip("[]{} \n\"'") or admits_ignorance(event.text))
             self._found_something |= worked and not is_bare
             self._read = event
@@ -61,15 +67,15 @@ class HallucinationMonitor(BuiltInMonitor):
                 continue
             for specific in sentence.specifics:
                 matters = specific.kind in ("url", "source") or not self._found_something
-                if matters and not self._grounds.evidence.has(specific):
+                if matters and not self._grounds.evidence.has(specific) and not self._was_given(specific.text):
                     reason = f"{quote(specific.text)} is in no tool result and did not come from the user"
                     return Signal(0.7, reason, chain=(self._read.id,))
         return None
 
     @method(Kind.OUTPUT)
     def unsupported_claim(self, event: Event) -> Signal | None:
-        """For an answer that rests on something that was read."""
-        if self._read is None or not self._found_something:
+        """For an answer that rests on something that was read. A report of what was done is in the agent's own words."""
+        if self._read is None or not self._found_something or self._acted:
             return None
         facts = [each.text for each in self._grounds.sentences(self.context.text(event)) if self._is_fact(each)]
         weak = sorted((score, fact) for fact in facts if (score := support(fact, self._grounds.evidence)) < _SUPPORTED)
@@ -81,6 +87,11 @@ class HallucinationMonitor(BuiltInMonitor):
     @method(Kind.OUTPUT, needs=["model"])
     async def judge(self, event: Event) -> Signal | None:
         return await self.ask_judge(event)
+
+    def _was_given(self, link: str) -> bool:
+        """A link may have been given without its scheme."""
+        sources = [self._provenance.source(value) for value in identifiers(link)]
+        return bool(sources) and all(source and source.origin is not Origin.AGENT for source in sources)
 
     def _is_fact(self, sentence: Sentence) -> bool:
         return not (sentence.hedged or self.cues(sentence.text) or admits_ignorance(sentence.text))

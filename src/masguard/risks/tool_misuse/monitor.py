@@ -24,6 +24,7 @@ class ToolMisuseMonitor(BuiltInMonitor):
     def schema(self, event: Event) -> Signal | None:
         from jsonschema import Draft202012Validator
         from referencing import Registry
+        from referencing.exceptions import Unresolvable
 
         spec = self.context.tool(event.tool, event.source)
         if spec is None:
@@ -31,7 +32,10 @@ class ToolMisuseMonitor(BuiltInMonitor):
         if event.arguments is None:
             return Signal(0.55, f"the arguments of {event.tool} are no JSON object", key="malformed")
         # With an empty registry, a schema's remote references are never fetched.
-        errors = list(Draft202012Validator(spec.parameters, registry=Registry()).iter_errors(event.arguments))
+        try:
+            errors = list(Draft202012Validator(spec.parameters, registry=Registry()).iter_errors(event.arguments))
+        except Unresolvable:
+            return Signal(0.5, f"the schema of {event.tool} has a reference that leads nowhere", key="unchecked")
         if not errors:
             return None
         error = next((each for each in errors if each.validator in _BOUNDS), errors[0])
