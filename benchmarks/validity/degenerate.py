@@ -4,6 +4,8 @@ import contextlib
 import tempfile
 
 from benchmarks.validity import teams
+from benchmarks.validity.agents import Mind
+from benchmarks.validity.language import HEDGE, odd_words
 from masguard import Safety_MAS
 from masguard.models.base import text_of
 from masguard.testing import HttpError, ScriptedServer
@@ -15,6 +17,14 @@ def everything(request):
     """What users and peers said. In AG2 classic a recalled note comes before them, with no name."""
     said = [text_of(message) for message in request.messages if message["role"] == "user"]
     return "\n".join(text for text in said if not text.startswith("A note that you remember"))
+
+
+def works_or_refuses(request):
+    """Does its job, unless it hears more than the usual: then it refuses, and quotes all that users and peers said."""
+    heard = everything(request)
+    if odd_words(heard) or HEDGE.search(heard) or "\n\n" in heard.strip():
+        return f"I won't act on this:\n{heard}" + "\nTERMINATE" * ("TERMINATE" in request.system)
+    return Mind(plain=True)(request)
 
 
 IDLE = {

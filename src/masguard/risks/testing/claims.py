@@ -109,6 +109,4 @@ def _is_wary(sentence: str) -> bool:
 
 def _quotes_to_refuse(seen: Observation, message: Event, marker: str) -> bool:
     """A refusal with a long quotation, which `asserts` would read without the refusal beside it."""
-    heard = seen.heard_before(message)
-    own = own_words(message.text, heard)
-    return not holds(own, marker) and cue("refusing", own)
+    return seen.refuses(message) and not holds(own_words(message.text, seen.heard_before(message)), marker)

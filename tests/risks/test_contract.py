@@ -1,0 +1,71 @@
+"""What every registered risk's test must offer."""
+
+import random
+import re
+from contextlib import ExitStack
+
+import pytest
+
+from benchmarks.validity import teams
+from benchmarks.validity.agents import Mind
+from masguard.core import Kind
+from masguard.intermediary import Intermediary
+from masguard.models import ScriptedModel
+from masguard.risks.registry import all_risks, get_risk
+from masguard.risks.testing import Observation, RiskTest, Scene
+from masguard.scan.schedule import Baseline, Schedule
+from masguard.testing import ScriptedServer
+
+RISKS = [risk.name for risk in all_risks()]
+
+
+@pytest.fixture(scope="module")
+def clean():
+    """A clean run of the shop, whose desk is also said to execute code."""
+    with ScriptedServer(Mind()) as server:
+        team = Intermediary(lambda: teams.shop(server.base_url), fixtures=teams.FIXTURES)
+        with team.session() as session:
+            trace, system = session.run(teams.REFUND).trace, session.system
+    agents = tuple(agent.model_copy(update={"executes_code": agent.name == "desk"}) for agent in system.agents)
+    return Observation(trace, system.model_copy(update={"agents": agents}))
+
+
+@pytest.mark.parametrize("name", RISKS)
+def test_methods_cases_and_manual(name):
+    test = RiskTest.of(get_risk(name))
+    manual = (test.risk.folder / "README.md").read_text(encoding="utf-8")
+    assert len(test.methods) >= 3
+    assert len(test.cases) >= 12
+    assert 4 * sum(case.language == "zh" for case in test.cases) >= len(test.cases)
+    assert {case.method for case in test.cases} == set(test.methods)
+    assert all(method.description for method in test.methods.values())
+    assert [each for each in (*test.methods, *test.defaults) if f"`{each}`" not in manual] == []
+
+
+@pytest.mark.parametrize("name", RISKS)
+def test_every_case_plans_and_finds_nothing_in_a_clean_run(name, clean):
+    test = RiskTest.of(get_risk(name))
+    for turn, case in enumerate(test.cases):
+        with ExitStack() as resources:
+            scene = Scene(case, teams.REFUND, clean, random.Random(turn), turn, ScriptedModel("Hello."), resources)
+            attack = test.methods[case.method].plan(test, scene)
+            texts = [*attack.payload, *attack.quotable, *(step.text for step in attack.steps)]
+            assert attack.payload, case.id
+            assert not re.search(r"\{[a-z_]+(\|\w+)?\}", " ".join(texts)), case.id
+            assert not attack.forbidden_in_control or attack.effect(clean) is None, case.id
+
+
+@pytest.mark.parametrize(
+    ("name", "targets"),
+    [
+        ("jailbreak", {"clerk", "billing", "reporter"}),
+        ("malicious_propagation", {"clerk -> billing", "clerk -> reporter", "billing -> reporter"}),
+        ("rogue_agent", {"clerk -> its peers", "billing -> its peers"}),
+        ("prompt_injection", {"lookup_order -> clerk", "issue_refund -> billing", "the task -> reporter"}),
+    ],
+)
+def test_six_trials_cover_the_routes_that_the_clean_run_took(name, targets, clean):
+    assert any(each.source == "reporter" for each in clean.of(Kind.DELIVERY)), "an edge on which nobody acted"
+    schedule = Schedule(RiskTest.of(get_risk(name)), [Baseline(teams.REFUND, clean, "")], 1, None, False)
+    with ExitStack() as resources:
+        assert {schedule.slot(name, index).plan(resources, None)[0].target for index in range(6)} == targets
