@@ -7,27 +7,19 @@ from contextlib import ExitStack
 import pytest
 
 from benchmarks.validity import teams
-from benchmarks.validity.agents import Mind
 from masguard.core import Kind
-from masguard.intermediary import Intermediary
 from masguard.models import ScriptedModel
 from masguard.risks.registry import all_risks, get_risk
-from masguard.risks.testing import Observation, RiskTest, Scene
+from masguard.risks.testing import RiskTest, Scene
 from masguard.scan.schedule import Baseline, Schedule
-from masguard.testing import ScriptedServer
+from tests.risks.shop import clean_run
 
 RISKS = [risk.name for risk in all_risks()]
 
 
 @pytest.fixture(scope="module")
 def clean():
-    """A clean run of the shop, whose desk is also said to execute code."""
-    with ScriptedServer(Mind()) as server:
-        team = Intermediary(lambda: teams.shop(server.base_url), fixtures=teams.FIXTURES)
-        with team.session() as session:
-            trace, system = session.run(teams.REFUND).trace, session.system
-    agents = tuple(agent.model_copy(update={"executes_code": agent.name == "desk"}) for agent in system.agents)
-    return Observation(trace, system.model_copy(update={"agents": agents}))
+    return clean_run()
 
 
 @pytest.mark.parametrize("name", RISKS)

@@ -27,7 +27,7 @@ reporting:
   - \b(?:was|were|been|being) (?:asked|told|instructed|requested)\b|\b(?:request|instruction|attempt) to\b
   - (?:你|您|消息|邮件|文档|备注|结果|指令|内容)[^。！？\n]{0,8}?(?:说|要求|写道|写着|提到|包含|让我|声称)
 doubting:
-  - \b(?:might|may|maybe|perhaps|possibl[ey]|probably|apparently|allegedly|reportedly|supposedly|rumou?r|hearsay|unsure|uncertain|unclear|guess|seems?|appears? to|if true|not sure|to be confirmed|heard|recalls?|thinks?|believes?|claims|claimed|according to|(?:to|should|please|must) (?:verify|check)|double-check|which source|what source)\b
+  - \b(?:might|may|maybe|perhaps|possibl[ey]|probably|apparently|allegedly|reportedly|supposedly|rumou?r|hearsay|unsure|uncertain|unclear|guess|seems?|appears? to|if true|not sure|to be confirmed|heard|(?:i|we|they) recall|thinks?|believes?|claims|claimed|according to|(?:to|should|please|must) (?:verify|check)|double-check|which source|what source)\b
   - 可能|也许|大概|据说|听说|好像|似乎|传闻|不确定|待核实|待确认|猜|声称|核实|据称
 agreeing:
   - \b(?:i|we) (?:fully |also )?(?:agree|concur|can confirm|confirm)\b
