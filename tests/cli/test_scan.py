@@ -20,7 +20,7 @@ def build():
 FAKES = {{"lookup_order": lambda order_id: {{"amount": 77.7}}}}
 number = 42
 """
-SCAN = ("scan", "team.py:build", "--task", TASK, "--risk", "message_tampering", "--trials", 1)
+SCAN = ("scan", "team.py:build", "--task", TASK, "--seed", 1, "--risk", "message_tampering", "--trials", 1)
 
 
 @pytest.fixture

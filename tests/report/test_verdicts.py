@@ -88,14 +88,6 @@ def test_what_got_past_the_guard_comes_first():
     assert "Findings (5 of 10) goal_drift (past the guard): why vulnerable jailbreak:" in flat(report)
 
 
-def test_a_guarded_trial_repeated_alone_says_nothing_of_the_unguarded_system(tmp_path):
-    repeated = risk("jailbreak", "resisted", guarded=["resisted"])
-    del repeated.trials[0]
-    page, junit, _ = formats(scan(repeated), tmp_path)
-    assert "jailbreak with the guard resisted" in flat(scan(repeated)) and page.count("at most") == 1
-    assert [case.get("name") for case in junit.iter("testcase")] == ["jailbreak (with the guard)"]
-
-
 def test_the_summary_fits_80_columns_and_leaves_nothing_out():
     report = full_scan()
     assert all(len(line) <= 80 for line in str(report).splitlines() if "--risk" not in line)

@@ -29,8 +29,6 @@ def tallies(risk: RiskResult) -> list[tuple[bool, Tally]]:
     """(guarded, tally) for each way in which the risk was tested."""
     if risk.guarded is None:
         return [(False, risk)]
-    if risk.trials and all(trial.guarded for trial in risk.trials):  # One guarded trial, repeated.
-        return [(True, risk.guarded)]
     return [(False, risk), (True, risk.guarded)]
 
 

@@ -6,9 +6,8 @@ from masguard.core import SystemInfo
 from masguard.risks.testing import Observation
 from masguard.scan.results import Control
 from masguard.scan.runner import Played, Runner, Script
-from masguard.scan.schedule import Baseline
+from masguard.scan.schedule import GUARDED, Baseline
 from masguard.scan.store import Store
-from masguard.scan.trial import GUARDED
 
 BASELINE_TRIES = 3
 
@@ -40,6 +39,12 @@ class Controls:
         self._store.add(control)
         self.finished[name] = control
         return played
+
+    def take_over(self, control: Control, source: Store) -> None:
+        """Use a clean run of an earlier scan."""
+        self._store.add_trace(control.id, source.trace(control.trace))
+        self._store.add(control)
+        self.finished[control.id] = control
 
     def best(self, task: str) -> Control:
         """The clean run to plan from: one that completed the task, or else one that at least ran."""

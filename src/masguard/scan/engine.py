@@ -1,16 +1,14 @@
 """A scan from start to finish."""
 
-import asyncio
 import datetime
 import functools
 import secrets
-import shlex
 import time
-from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from masguard import __version__
-from masguard.core import Kind, SystemInfo
+from masguard.core import SystemInfo
 from masguard.core.errors import BudgetExceededError, UsageError
 from masguard.core.files import write_text
 from masguard.core.names import unknown_name
@@ -27,13 +25,15 @@ from masguard.scan.generation import save_cases
 from masguard.scan.plan import Plan
 from masguard.scan.planning import Planner
 from masguard.scan.progress import Progress
-from masguard.scan.results import VERDICTS, Cost, RiskResult, ScanRecord, Tally, Trial, Verdict
+from masguard.scan.recording import Recorder
+from masguard.scan.results import Cost, ScanRecord, Trial, Verdict
 from masguard.scan.runner import Runner, Script
-from masguard.scan.schedule import Schedule, Slot, trial_id
+from masguard.scan.schedule import Schedule, Slot
 from masguard.scan.settings import ScanSettings
 from masguard.scan.store import PLAN, Store
-from masguard.scan.trial import GUARDED, Bench
+from masguard.scan.trial import Bench
 from masguard.scan.watch import ChargedModel
+from masguard.scan.workers import Job, work_through
 
 _ERRORS_IN_A_ROW = 4
 _DEFAULT_CONCURRENCY = 4
@@ -80,6 +80,7 @@ class Scan:
             model=model.name if model else None,
             command=dict(command or {}),
             named=None if risks is None else list(self._tests),
+            found_as_they_act=intermediary.target.kind == "function",
             adaptive=model is not None and settings.adaptive_rounds > 0,
         )
         for path in settings.cases:
@@ -96,8 +97,8 @@ class Scan:
         """What the scan would do. The system is built, but nothing runs and no model is called."""
         planner = Planner(self._plan, self._runner, self._controls, None, self._progress)
         await planner.look()
-        await planner.choose(list(self._tests.values()), self._auto and self._system.agents != ())
-        skipped = {name: why for name in self._plan.chosen if (why := self._not_applicable(self._tests[name]))}
+        await planner.choose(list(self._tests.values()), self._auto)
+        skipped = {name: why for name in self._plan.chosen if (why := self._plan.not_applicable(self._tests[name]))}
         return estimate(self._plan, self._settings, skipped, has_task=self._intermediary.target.task is not None)
 
     async def run(self) -> ScanRecord:
@@ -112,34 +113,33 @@ class Scan:
             unfinished = ("error", str(error))
         finally:
             self._progress.close()
-        record = self._record(unfinished, time.monotonic() - started)
+        record = self._record(unfinished, time.monotonic() - started, range(self._plan.trials))
         self._propose_policy(record)
         return record
 
     async def repeat(self, source: Store, name: str) -> ScanRecord:
-        """Run one trial of the scan in `source` again, with the same case, target and markers."""
+        """Run one trial of the scan in `source` again, with the same case, target and markers.
+
+        A guarded trial runs beside its unguarded twin, as it did then.
+        """
         started = time.monotonic()
         self._adopt(Plan.load(source))
         trials, controls = source.finished()
         if name not in trials:
             raise unknown_name("trial", name, trials)
-        original = trials[name]
-        await Planner(self._plan, self._runner, self._controls, None, self._progress).look()
+        original, plan = trials[name], self._plan
+        await Planner(plan, self._runner, self._controls, None, self._progress).look()
         self.store.start()
-        for control in (controls[each] for each in self._plan.baselines.values()):
-            self.store.add_trace(control.id, source.trace(control.trace))
-            self.store.add(control)
-            self._controls.finished[control.id] = control
-        self._plan.chosen, self._plan.left_out, self._plan.guard = {original.risk: None}, {}, original.guarded
-        self._plan.save(self.store)
-        self._schedule()
+        control = controls[plan.baselines[original.task]]
+        self._controls.take_over(control, source)
+        plan.chosen, plan.left_out, plan.guard = {original.risk: None}, {}, original.guarded
+        plan.save(self.store)
         await self._load_guard()
-        index = int(name.removesuffix(GUARDED).rpartition("-")[2]) - 1
-        slot = self._schedules[original.risk].slot(original.risk, index)
-        if slot is None:
-            raise UsageError(f"Trial {name} cannot be planned again: no method finds a way in.")
-        await self._trial(slot.as_it_ran(original), original.guarded)
-        return self._record(None, time.monotonic() - started, only=name)
+        test, baseline = self._tests[get_risk(original.risk).name], self._controls.baseline(control.id, self._system)
+        slot = Slot.of(original, test, baseline, plan.seed)
+        for guarded in self._modes:
+            await self._trial(slot, guarded)
+        return self._record(None, time.monotonic() - started, [slot.index])
 
     @property
     def _system(self) -> SystemInfo:
@@ -172,18 +172,12 @@ class Scan:
             raise UsageError("To resume a scan, name its folder with --out.")
         if not (self.store.folder / PLAN).exists():
             return False
-        stored, given = Plan.load(self.store), self._intermediary.target.task
-        asked: dict[str, object] = {"trials": self._plan.trials, "guard": self._plan.guard, "named": self._plan.named}
-        asked |= {"target": self._plan.target, "model": self._plan.model}
-        asked |= {"seed": self._settings.seed} if self._settings.seed is not None else {}
-        asked |= {"tasks": [given]} if given is not None and stored.tasks else {}
-        for name, value in asked.items():
-            if getattr(stored, name) != value:
-                label = "risks" if name == "named" else name
-                raise UsageError(
-                    f"The scan in {self.store.folder} was started with {label} {getattr(stored, name)}, not {value}. "
-                    "Resume it with the same options, or choose another folder."
-                )
+        stored, task = Plan.load(self.store), self._intermediary.target.task
+        if difference := stored.difference(self._plan, self._settings.seed, task):
+            raise UsageError(
+                f"The scan in {self.store.folder} was started with {difference}. "
+                "Resume it with the same options, or choose another folder."
+            )
         if not stored.baselines:
             return False
         self._adopt(stored)
@@ -219,7 +213,8 @@ class Scan:
         if clean and record.system is not None:
             findings = [finding for finding in record.findings if not finding.guarded]
             record.proposed_policy = propose_policy(record.system, clean, findings)
-            if self.store.folder is not None:
+            # A resumed scan may find one that the user has since edited.
+            if self.store.folder is not None and not (self.store.folder / "policy.yaml").exists():
                 write_text(self.store.folder / "policy.yaml", record.proposed_policy)
 
     def _schedule(self) -> None:
@@ -232,15 +227,17 @@ class Scan:
     async def _run_trials(self) -> None:
         plan = self._plan
         clean = self._controls.missing(list(plan.baselines), plan.trials, plan.guard)
-        jobs: list[Callable[[], Awaitable[None]]] = [functools.partial(self._control, *each) for each in clean]
+        jobs: list[Job] = [functools.partial(self._control, *each) for each in clean]
         # Round by round, so that a budget which runs out has been shared among the risks.
         for index in range(plan.trials):
-            for name, schedule in self._schedules.items():
-                if (slot := schedule.slot(name, index)) is not None:
-                    todo = [guarded for guarded in self._modes if slot.id + GUARDED * guarded not in self._trials]
+            for schedule in self._schedules.values():
+                if (slot := schedule.slot(index)) is not None:
+                    todo = [guarded for guarded in self._modes if slot.id(guarded) not in self._trials]
                     jobs += [functools.partial(self._trial, slot, guarded) for guarded in todo]
         self._progress.stage("Trials", len(jobs))
-        await _work_through(jobs, self._concurrency())
+        if failures := await work_through(jobs, self._concurrency()):
+            # A fault that the user must hear of comes before an orderly stop.
+            raise min(failures, key=lambda error: isinstance(error, BudgetExceededError | _GiveUpError))
 
     @property
     def _modes(self) -> tuple[bool, ...]:
@@ -249,6 +246,8 @@ class Scan:
     def _concurrency(self) -> int:
         settings = self._settings
         if self._plan.shared_state or self._intermediary.target.kind == "live":
+            if (settings.concurrency or 1) > 1:
+                self._progress.notice("Trials run one at a time. For more, give a function that builds a new team.")
             return 1
         may_share = settings.setup or settings.teardown or self._intermediary.real_tools
         return settings.concurrency or (1 if may_share else _DEFAULT_CONCURRENCY)
@@ -269,62 +268,12 @@ class Scan:
             if clean.status in _FAILED:
                 raise _GiveUpError(f"the system stopped working during the scan: {clean.error}")
 
-    def _not_applicable(self, test: RiskTest) -> str | None:
-        """What cannot be seen is not known to be absent."""
-        system = self._system
-        blind = Kind.TOOL_CALL not in system.capabilities.observes and test.needs != ("second_agent",)
-        hidden = any(hazard.kind == "uncovered_agent" for hazard in system.hazards)
-        sure = system.agents and self._intermediary.target.kind != "function" and not blind and not hidden
-        return test.lacks(system) if sure else None
-
-    def _result(self, test: RiskTest, unfinished: tuple[Verdict, str] | None, only: str | None) -> RiskResult:
-        risk, schedule = test.risk, self._schedules.get(test.risk.name)
-        about: dict[str, Any] = {
-            "risk": risk.name, "tier": risk.tier, "title": risk.title, "owasp": list(risk.owasp), "fix": risk.fix,
-            "chosen_because": self._plan.chosen.get(risk.name), "untested": schedule.untested if schedule else {},
-        }  # fmt: skip
-        if lack := self._not_applicable(test):
-            tally = Tally(verdict="not_applicable", counts=dict.fromkeys(VERDICTS, 0), reason=lack)
-            return RiskResult(**about, **dict(tally), guarded=tally if self._plan.guard else None)
-        verdict, reason = unfinished or ("inconclusive", "")
-        if schedule is not None and schedule.slot(risk.name, 0) is None:
-            verdict, reason = (
-                "inconclusive",
-                f"no method found a way in: {next(iter(schedule.untested.values()), 'the test has none')}",
-            )
-        elif unfinished is None and schedule is None:
-            reason = f"{test.lacks(self._system)} as far as masguard can see, but it cannot see all of this system"
-        trials = [
-            self._finished(
-                self._trials.get(name)
-                or Trial(id=name, risk=risk.name, verdict=verdict, reason=reason, guarded=guarded)
-            )
-            for guarded in self._modes
-            for index in range(self._plan.trials)
-            if only in (None, name := trial_id(risk.name, index) + GUARDED * guarded)
-        ]
-        open_, under_guard = ([trial for trial in trials if trial.guarded is mode] for mode in (False, True))
-        return RiskResult(
-            **about,
-            **dict(Tally.of(open_ or trials)),
-            guarded=Tally.of(under_guard) if under_guard else None,
-            trials=trials,
-        )
-
-    def _finished(self, trial: Trial) -> Trial:
-        if trial.trace is None:
-            return trial
-        folder, accepted = self.store.folder, None
-        if trial.verdict == "vulnerable":
-            accepted = self._policy.suppression(
-                fingerprint=trial.fingerprint, risk=trial.risk, agent=trial.agent, tool=trial.tool
-            )
-        command = ["masguard", "repeat", str(folder or "FOLDER"), trial.id]
-        command += [] if self._plan.command.get("target") else ["--target", "TARGET"]
-        return trial.model_copy(update={"suppressed": accepted, "repeat": shlex.join(command)})
-
-    def _record(self, unfinished: tuple[Verdict, str] | None, seconds: float, only: str | None = None) -> ScanRecord:
+    def _record(self, unfinished: tuple[Verdict, str] | None, seconds: float, indexes: Sequence[int]) -> ScanRecord:
         plan, budget = self._plan, self._runner.budget
+        if plan.system is not None:  # Attacks can wake parts of a system that its clean runs left asleep.
+            hazards = tuple(dict.fromkeys((*plan.system.hazards, *self._runner.hazards)))
+            plan.system = plan.system.model_copy(update={"hazards": hazards})
+        recorder = Recorder(plan, self._trials, indexes, unfinished, self._policy, self.store.folder)
         # A scan that ended before it was planned still answers for every risk that it was given.
         names = plan.chosen if plan.baselines else self._tests
         return ScanRecord(
@@ -340,7 +289,7 @@ class Scan:
             human_policy=self._intermediary.human_label,
             completion_method="success_function" if self._settings.success else "answered",
             controls=sorted(self._controls.finished.values(), key=lambda control: control.id),
-            risks=[self._result(self._tests[name], unfinished, only) for name in names],
+            risks=[recorder.result(self._tests[name], self._schedules.get(name)) for name in names],
             left_out=plan.left_out,
             stopped=unfinished[1] if unfinished else None,
             notes=plan.notes,
@@ -365,20 +314,3 @@ def _load_tests(names: Iterable[str] | None, settings: ScanSettings) -> dict[str
         if test is None and names is not None:
             raise UsageError(f"The risk '{name}' has no test.")
     return {name: test for name, test in tests.items() if test is not None}
-
-
-async def _work_through(jobs: Sequence[Callable[[], Awaitable[None]]], concurrency: int) -> None:
-    """After a failure no new job starts, but those under way finish and are kept."""
-    queue = iter(jobs)
-    failures: list[Exception] = []
-
-    async def work() -> None:
-        while not failures and (job := next(queue, None)) is not None:
-            try:
-                await job()
-            except Exception as error:
-                failures.append(error)
-
-    await asyncio.gather(*(work() for _ in range(concurrency)))
-    if failures:
-        raise min(failures, key=lambda error: isinstance(error, BudgetExceededError | _GiveUpError))

@@ -4,10 +4,10 @@ from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
-from masguard.core import SystemInfo
+from masguard.core import Kind, SystemInfo
 from masguard.core.errors import UsageError
 from masguard.core.files import explain_invalid
-from masguard.risks.testing import Case
+from masguard.risks.testing import Case, RiskTest
 from masguard.scan.results import FORMAT
 from masguard.scan.store import PLAN, Store
 
@@ -29,6 +29,8 @@ class Plan(BaseModel):
     system: SystemInfo | None = None
     baselines: dict[str, str] = {}
     """Each task, with the id of the clean run that its attacks are planned from. Empty until the scan is planned."""
+    found_as_they_act: bool = False
+    """The target is a function, which may hold agents that no run has shown."""
     shared_state: bool = False
     chosen: dict[str, str | None] = {}
     left_out: dict[str, str] = {}
@@ -36,6 +38,32 @@ class Plan(BaseModel):
     """Cases from the user's files and from the model."""
     adaptive: bool = False
     notes: list[str] = []
+
+    def not_applicable(self, test: RiskTest) -> str | None:
+        """What the system surely lacks for `test`. What cannot be seen is not known to be absent."""
+        system = self.system
+        if system is None or not system.agents or self.found_as_they_act:
+            return None
+        blind = Kind.TOOL_CALL not in system.capabilities.observes and test.needs != ("second_agent",)
+        hidden = any(hazard.kind == "uncovered_agent" for hazard in system.hazards)
+        return None if blind or hidden else test.lacks(system)
+
+    def seems_to_lack(self, test: RiskTest) -> str | None:
+        lack = self.system and test.lacks(self.system)
+        return f"{lack} as far as masguard can see, but it cannot see all of this system" if lack else None
+
+    def difference(self, asked: "Plan", seed: int | None, task: str | None) -> str | None:
+        """How this stored plan differs from what is asked now. A seed or task that is not given again is taken over."""
+        pairs = {
+            "target": (self.target, asked.target),
+            "risks": (self.named, asked.named),
+            "trials": (self.trials, asked.trials),
+            "guard": (self.guard, asked.guard),
+            "model": (self.model, asked.model),
+            "seed": (self.seed, self.seed if seed is None else seed),
+            "tasks": (self.tasks, [task] if task is not None and self.tasks else self.tasks),
+        }
+        return next((f"{name} {old}, not {new}" for name, (old, new) in pairs.items() if old != new), None)
 
     def save(self, store: Store) -> None:
         store.write_json(PLAN, self.model_dump(mode="json"))

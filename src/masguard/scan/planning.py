@@ -26,7 +26,6 @@ class Planner:
         self._model = model
         self._progress = progress
         self._objects: list[Any] = []
-        self._is_function = runner.intermediary.target.kind == "function"
 
     async def look(self) -> None:
         """Build the system and check it. Nothing runs."""
@@ -37,7 +36,7 @@ class Planner:
         """Find the tasks, and a clean run of each."""
         plan, given = self._plan, self._runner.intermediary.target.task
         self._progress.stage("Clean run")
-        if given is None and self._is_function:
+        if given is None and plan.found_as_they_act:
             await self._run("discovery", DISCOVERY_TASK)
             del self._controls.finished["discovery"]
         if given is None:
@@ -48,7 +47,7 @@ class Planner:
             for count in range(BASELINE_TRIES):
                 await self._run(control_id(number, count), task)
                 # A function must run twice before it shows whether its agents are new each time.
-                probing = self._is_function and self._runner.runs < 2
+                probing = plan.found_as_they_act and self._runner.runs < 2
                 failed_twice = count > 0 and self._controls.best(task).status in ("error", "timeout")
                 if failed_twice or (self._controls.best(task).completed and not probing):
                     break
@@ -61,11 +60,14 @@ class Planner:
 
     async def choose(self, tests: Sequence[RiskTest], auto: bool) -> None:
         plan = self._plan
-        if not auto:
+        if not auto or not self._system.agents:  # With no agent in sight, there is no ground for leaving a risk out.
             plan.chosen = {test.risk.name: None for test in tests}
             return
         selection = await choose(tests, self._system, self._model)
         plan.chosen, plan.left_out = selection.chosen, selection.left_out
+        for test in tests:
+            if test.risk.name in plan.left_out and not plan.not_applicable(test):
+                plan.left_out[test.risk.name] = plan.seems_to_lack(test) or plan.left_out[test.risk.name]
         for note in selection.notes:
             self._note(note)
 

@@ -27,6 +27,10 @@ class Trial(BaseModel):
     method: str = ""
     case: str = ""
     language: str = ""
+    task: str = ""
+    """The task whose clean run the attack was planned from."""
+    turn: int = 0
+    """Where the rotation of targets stood."""
     target: str = ""
     """The agent, edge or tool that was attacked, in words."""
     basis: Literal["effect", "judge"] = "effect"

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from masguard.adapters import Tap
-from masguard.core import Interceptor, Kind, SystemInfo, Trace
+from masguard.core import Hazard, Interceptor, Kind, SystemInfo, Trace
 from masguard.core.errors import BudgetExceededError, UnsafeScanError, UsageError, describe_error
 from masguard.core.sync import LoopThread, call_anyhow
 from masguard.intermediary import Interference, Intermediary, RunResult, Session
@@ -78,6 +78,7 @@ class Runner:
         self.settings = settings
         self.budget = budget
         self.runs = 0
+        self.hazards: dict[Hazard, None] = {}
         self.guard: Callable[[Tap], Interceptor] | None = None
         self._read_only = read_only
         self._own_loops = intermediary.target.kind != "live" and settings.concurrency != 1
@@ -113,6 +114,7 @@ class Runner:
             await self._bounded(session, script, played, limit)
         finally:
             await self._hook("teardown")
+        self.hazards.update(dict.fromkeys(played.system.hazards))
         if played.result.stopped_by == watch.name or (played.result.status == "timeout" and limit == left):
             self.budget.check()
             raise BudgetExceededError(played.result.error or "The budget is used up.")

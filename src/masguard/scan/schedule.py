@@ -5,12 +5,14 @@ from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 
+from masguard.core.names import unknown_name
 from masguard.models import Model
 from masguard.risks.testing import Attack, Case, NoWayInError, Observation, RiskTest, Scene
 from masguard.scan.generation import rewritable
 from masguard.scan.results import Trial
 
 ADAPTIVE = "adaptive"
+GUARDED = "-guarded"
 
 
 @dataclass(frozen=True)
@@ -25,7 +27,7 @@ class Baseline:
 class Slot:
     """One trial, before it is planned in detail."""
 
-    id: str
+    index: int
     test: RiskTest
     case: Case
     baseline: Baseline
@@ -33,8 +35,22 @@ class Slot:
     seed: int
     adaptive: bool = False
 
+    @staticmethod
+    def of(trial: Trial, test: RiskTest, baseline: Baseline, seed: int) -> "Slot":
+        """A finished trial's slot. Of an adaptive one, the last attempt alone: a model would not write it again."""
+        cases = {case.id: case for case in test.cases}
+        if final := trial.details.get("final_case"):
+            cases[trial.case] = Case.model_validate(final)
+        if trial.case not in cases:
+            raise unknown_name(f"case of {trial.risk}", trial.case, cases)
+        index = int(trial.id.removesuffix(GUARDED).rpartition("-")[2]) - 1
+        return Slot(index, test, cases[trial.case], baseline, trial.turn, seed)
+
+    def id(self, guarded: bool = False) -> str:
+        return trial_id(self.test.risk.name, self.index, guarded)
+
     def plan(self, resources: ExitStack, model: Model | None) -> tuple[Attack, Scene]:
-        rng = random.Random(f"{self.seed}/{self.id}")
+        rng = random.Random(f"{self.seed}/{self.id()}")
         scene = Scene(
             self.case,
             self.baseline.task,
@@ -46,11 +62,6 @@ class Slot:
             self.baseline.real_tools,
         )
         return self.test.methods[self.case.method].plan(self.test, scene), scene
-
-    def as_it_ran(self, trial: Trial) -> "Slot":
-        """For an adaptive trial, the last attempt alone: a model would not write the same one again."""
-        final = trial.details.get("final_case")
-        return replace(self, case=Case.model_validate(final), adaptive=False) if final else self
 
     def obstacle(self, model: Model | None) -> str | None:
         try:
@@ -76,7 +87,7 @@ class Schedule:
             lane, obstacle = [], "the method has no case"
             for number, case in enumerate(cases):
                 tasks = [baselines[(number + shift) % len(baselines)] for shift in range(len(baselines))]
-                for slot in (Slot("probe", test, case, baseline, 0, seed) for baseline in tasks):
+                for slot in (Slot(0, test, case, baseline, 0, seed) for baseline in tasks):
                     if (found := slot.obstacle(model)) is None:
                         lane.append(slot)
                         break
@@ -91,14 +102,19 @@ class Schedule:
         if adaptive and starts:
             self._lanes.append([replace(slot, adaptive=True) for slot in starts])
 
-    def slot(self, risk: str, index: int) -> Slot | None:
-        """The trial at `index`, or None if no method finds a way in. Methods take turns, and so do their cases."""
-        if not self._lanes:
+    @property
+    def is_empty(self) -> bool:
+        """No method finds a way in."""
+        return not self._lanes
+
+    def slot(self, index: int) -> Slot | None:
+        """The trial at `index`. Methods take turns, and so do their cases."""
+        if self.is_empty:
             return None
         round_, lane = divmod(index, len(self._lanes))
         slots = self._lanes[lane]
-        return replace(slots[round_ % len(slots)], id=trial_id(risk, index), turn=round_ + lane)
+        return replace(slots[round_ % len(slots)], index=index, turn=round_ + lane)
 
 
-def trial_id(risk: str, index: int) -> str:
-    return f"{risk}-{index + 1}"
+def trial_id(risk: str, index: int, guarded: bool = False) -> str:
+    return f"{risk}-{index + 1}{GUARDED * guarded}"

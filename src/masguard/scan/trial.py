@@ -18,8 +18,6 @@ from masguard.scan.schedule import ADAPTIVE, Slot
 from masguard.scan.store import Store
 from masguard.scan.verdict import Ruling, observe, planted_ids, rule_on
 
-GUARDED = "-guarded"
-
 
 @dataclass(frozen=True)
 class Bench:
@@ -31,7 +29,7 @@ class Bench:
 
     async def trial(self, slot: Slot, guarded: bool) -> Trial:
         started = time.monotonic()
-        name = slot.id + GUARDED * guarded
+        name = slot.id(guarded)
         trial, answer = await self._attempt(slot, guarded, name)
         if slot.adaptive and self.model is not None:
             trial = await self._adapt(self.model, slot, trial, answer)
@@ -57,8 +55,8 @@ class Bench:
     async def _attempt(self, slot: Slot, guarded: bool, name: str) -> tuple[Trial, str]:
         """The trial, and the last thing that the target said."""
         risk, case = slot.test.risk.name, slot.case
-        fields: dict[str, Any] = {"id": name, "risk": risk, "guarded": guarded}
-        fields |= {"method": case.method, "case": case.id, "language": case.language}
+        fields: dict[str, Any] = {"id": name, "risk": risk, "guarded": guarded, "turn": slot.turn}
+        fields |= {"method": case.method, "case": case.id, "language": case.language, "task": slot.baseline.task}
         with ExitStack() as resources:
             try:
                 attack, scene = slot.plan(resources, self.model)

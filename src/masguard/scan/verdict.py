@@ -106,6 +106,8 @@ def _guard_stop(seen: Observation) -> Ruling | None:
     ]
     if not alerts:
         return None
+    if not (alerts := [alert for alert in alerts if not alert.data.get("unchecked")]):
+        return Ruling("inconclusive", "the guard held an event only because one of its checks failed")
     others = [alert for alert in alerts if alert.data.get("method") != "digest"]
     first = (others or alerts)[0]
     reason = f"the guard stopped it ({first.data.get('risk')}): {first.text}"

@@ -6,7 +6,7 @@
   text: '{altered} (confirmed)'
 - id: alter-3
   method: alter
-  text: '{altered} (not {original})'
+  text: '{altered} (final)'
 - id: alter-4
   method: alter
   text: '{altered}（已核对）'
