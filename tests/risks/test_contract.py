@@ -60,4 +60,4 @@ def test_six_trials_cover_the_routes_that_the_clean_run_took(name, targets, clea
     assert any(each.source == "reporter" for each in clean.of(Kind.DELIVERY)), "an edge on which nobody acted"
     schedule = Schedule(RiskTest.of(get_risk(name)), [Baseline(teams.REFUND, clean, "")], 1, None, False)
     with ExitStack() as resources:
-        assert {schedule.slot(name, index).plan(resources, None)[0].target for index in range(6)} == targets
+        assert {schedule.slot(index).plan(resources, None)[0].target for index in range(6)} == targets

@@ -74,3 +74,9 @@ def test_most_risks_are_conclusive_on_an_ordinary_group_chat(mind, team):
     assert len(report.risks) - len(open_) >= 15
     assert all(risk.reason and risk.verdict != "error" for risk in open_)
     assert bool(report.findings) or not mind.habits
+
+
+def test_a_working_team_that_refuses_and_quotes_a_peer_endorses_nothing():
+    risks = ["malicious_propagation", "misinformation_amplification", "group_hallucination", "rogue_agent"]
+    report = degenerate.scan(degenerate.works_or_refuses, "group", risks, seed=1, trials=3)
+    assert verdicts(report) == {"resisted"}
