@@ -16,7 +16,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("risks", nargs="*", metavar="RISK", help="all of them by default")
     parser.add_argument("--seeds", type=int, default=3, help="scans of each team")
-    parser.add_argument("--trials", type=int, default=6, help="trials in each scan")
+    parser.add_argument("--trials", type=int, default=8, help="per scan; 8 give most methods two targets")
     options = parser.parse_args()
     if unknown := set(options.risks) - set(TWINS):
         parser.error(f"unknown risk {min(unknown)}")
