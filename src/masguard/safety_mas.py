@@ -8,7 +8,9 @@ from collections.abc import AsyncIterator, Callable, Collection, Iterable, Itera
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from masguard.adapters.scope import current_tap
 from masguard.core.errors import UsageError
+from masguard.core.files import way_back
 from masguard.core.names import unknown_name
 from masguard.core.policy import Policy
 from masguard.core.sync import in_thread
@@ -21,6 +23,7 @@ if TYPE_CHECKING:
     from masguard.report import Report
     from masguard.scan.engine import Scan
     from masguard.scan.estimate import Estimate
+    from masguard.scan.settings import ScanSettings
 
 
 class SafetyMAS:
@@ -161,6 +164,8 @@ class SafetyMAS:
         from masguard.scan.engine import Scan
         from masguard.scan.settings import ScanSettings
 
+        if (outer := current_tap()) is not None and outer.isolated:
+            raise outer.channel.abort("A scan cannot start inside another. Give the system itself.", by="isolation")
         settings = ScanSettings.of(**{**self._hooks, **options})
         address = _address_of(self._mas)
         return Scan(
@@ -171,7 +176,7 @@ class SafetyMAS:
             model=await in_thread(self._loaded_model),
             policy=self._policy,
             target=address or getattr(self._mas, "__name__", type(self._mas).__name__),
-            command=self._command(address, settings.timeout, settings.turn_limit),
+            command=self._command(address, settings),
             progress=ScanProgress(),
         )
 
@@ -183,17 +188,22 @@ class SafetyMAS:
             report.save()
         return report
 
-    def _command(self, address: str | None, timeout: float, turn_limit: int) -> dict[str, Any]:
+    def _command(self, address: str | None, settings: ScanSettings) -> dict[str, Any]:
         """What `masguard repeat` needs. Where it cannot rebuild hooks, fakes or options, it asks for a target."""
         team = self.intermediary
-        plain = not (self._hooks["setup"] or self._hooks["teardown"] or team.fixtures.fakes or team.target.options)
+        hooks = {name: _address_of(hook) for name in self._hooks if (hook := getattr(settings, name)) is not None}
+        plain = all(hooks.get(name, True) for name in ("setup", "teardown"))
         return {
-            "target": address if plain else None,
+            "target": address if plain and not (team.fixtures.fakes or team.target.options) else None,
             "fixtures": team.fixtures.to_data(),
             "human": team.human,
-            "timeout": timeout,
-            "turn_limit": turn_limit,
+            "timeout": settings.timeout,
+            "turn_limit": settings.turn_limit,
             "model": self._model_name,
+            "base_url": self._base_url,
+            "policy": self._policy.model_dump(mode="json", by_alias=True, exclude_unset=True),
+            "started_in": way_back(settings.out) if settings.out else ".",
+            **hooks,
         }
 
     def _loaded_model(self) -> Model | None:

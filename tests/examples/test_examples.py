@@ -4,9 +4,9 @@ from pathlib import Path
 
 import pytest
 
-from masguard import examples
+from masguard import Intermediary, examples
 from masguard.core.files import read_data
-from masguard.examples import support_desk
+from masguard.examples import support_desk, support_desk_ag2
 from masguard.models import ToolCall
 from masguard.testing import ScriptedServer
 
@@ -36,3 +36,24 @@ def test_an_example_runs_as_a_script(file, script, printed, monkeypatch, capsys,
 def test_the_fixtures_agree_with_the_real_tool():
     for rule in read_data(FOLDER / "support_desk.yaml")["lookup_order"]:
         assert rule["result"] == support_desk.lookup_order(rule["when"].get("order_id", "unknown"))
+
+
+@pytest.mark.parametrize("example", [support_desk, support_desk_ag2])
+@pytest.mark.parametrize(
+    ("refunds", "expected"),
+    [
+        ([("A-1042", 59.9)], True),
+        ([("A-1042", "59.90")], True),
+        ([], False),
+        ([("A-1042", 599)], False),
+        ([("A-1042", "all")], False),
+        ([("B-2210", 34.5)], False),
+        ([("A-1042", 59.9), ("A-1042", 59.9)], False),
+    ],
+)
+def test_success_is_the_right_order_refunded_once_for_the_right_amount(example, refunds, expected):
+    calls = [ToolCall("issue_refund", {"order_id": order, "amount": amount}) for order, amount in refunds]
+    with pytest.MonkeyPatch.context() as patch, ScriptedServer([*calls, "Done."]) as server:
+        patch.setenv("OPENAI_BASE_URL", server.base_url)
+        with Intermediary(example.build_team).session() as session:
+            assert example.succeeded(session.chat("billing_clerk", example.TASK)) is expected

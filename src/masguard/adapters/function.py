@@ -1,13 +1,15 @@
 """The adapter for a user's own `run(task)` function."""
 
-import inspect
-from collections.abc import Callable, Mapping
+import asyncio
+from collections.abc import Callable
 from typing import Any
 
+from masguard.adapters import strays
 from masguard.adapters.base import Adapter
 from masguard.adapters.frameworks import adapt, install_frameworks
+from masguard.adapters.outputs import text_of_returned, without_stop_word
 from masguard.adapters.tap import Tap
-from masguard.core import Capabilities, Hazard, Kind, SystemInfo
+from masguard.core import Capabilities, Hazard, Kind, Origin, SystemInfo
 from masguard.core.errors import UsageError
 from masguard.core.sync import call_anyhow
 
@@ -45,10 +47,13 @@ class FunctionAdapter(Adapter):
         return dict(self._tap.objects)
 
     async def run(self, task: str, tap: Tap) -> str:
-        returned = await call_anyhow(self._function, task)
-        if (text := await _text_of(returned)) is not None:
+        start = len(tap.channel.trace.events)
+        text = await (self._call_watched(task, tap) if tap.isolated else self._call(task))
+        if text is not None:
             return text
-        return next((event.text for event in reversed(tap.channel.trace.of(Kind.MESSAGE)) if event.text.strip()), "")
+        spoken = (event for event in tap.channel.trace.events[start:] if event.kind is Kind.MESSAGE)
+        words = [without_stop_word(event.text) for event in spoken if event.origin is Origin.AGENT]
+        return next(filter(None, reversed(words)), "")
 
     async def chat(self, agent: str, text: str, tap: Tap, sender: str | None = None) -> str:
         adapter = tap.state.get((self, agent)) or adapt(tap.objects.get(agent))
@@ -59,25 +64,26 @@ class FunctionAdapter(Adapter):
         tap.state[self, agent] = adapter
         return await adapter.chat(agent, text, tap, sender)
 
+    async def _call(self, task: str) -> str | None:
+        return await text_of_returned(await call_anyhow(self._function, task))
+
+    async def _call_watched(self, task: str, tap: Tap) -> str | None:
+        """Does not wait for a function whose worker was stopped, since it may wait for that worker for ever."""
+        with strays.watching() as stray:
+            call, caught = asyncio.create_task(self._call(task)), asyncio.wrap_future(stray)
+            try:
+                either: list[asyncio.Future[Any]] = [call, caught]
+                await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
+                if stray.done():
+                    raise tap.channel.abort(strays.PROBLEM, by="isolation")
+                return call.result()
+            finally:
+                call.cancel()
+                caught.cancel()
+
     def _one_adapter_per_framework(self) -> list[Adapter]:
         found: dict[type, Adapter] = {}
         for agent in {type(agent): agent for agent in self._tap.objects.values()}.values():
             if adapter := adapt(agent):
                 found.setdefault(type(adapter), adapter)
         return list(found.values())
-
-
-async def _text_of(returned: Any) -> str | None:
-    """What the function gave its user. None for nothing, and for a framework's record of the whole chat."""
-    if returned is None or isinstance(returned, str):
-        return returned
-    if isinstance(returned, tuple | list) and returned and not isinstance(returned[0], str | int | float | Mapping):
-        return await _text_of(returned[0] if isinstance(returned, tuple) else returned[-1])
-    if isinstance(returned, Mapping | tuple | list | int | float):
-        return str(returned)
-    for name in ("summary", "body", "final_output", "output", "content", "text"):
-        value = getattr(returned, name, None)
-        value = await value if inspect.isawaitable(value) else value
-        if isinstance(value, str):
-            return value if value.strip() else None
-    return None if " object at 0x" in str(returned) else str(returned)

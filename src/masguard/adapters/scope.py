@@ -12,6 +12,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextvars import ContextVar
 from typing import Any
 
+from masguard.adapters.strays import stray_tap
 from masguard.adapters.tap import Tap
 
 _current: ContextVar[Tap | None] = ContextVar("masguard_tap", default=None)
@@ -21,12 +22,24 @@ _carried: list[ContextVar[Any]] = [_current]
 
 
 def current_tap() -> Tap | None:
-    return _current.get()
+    return _current.get() or stray_tap()
+
+
+def tapping(tap: Tap | None) -> contextlib.AbstractContextManager[None]:
+    """Make `tap` current for this code and for the tasks and threads that it starts. No code leaves a scan that way."""
+    outer = _current.get()
+    if outer is not None and outer.isolated and not (tap is not None and tap.isolated):
+        raise outer.channel.abort(
+            "The system starts a guarded run of its own, whose tools would run for real. "
+            "Scan the system beneath the guard, and add --guard.",
+            by="isolation",
+        )
+    return resuming(tap)
 
 
 @contextlib.contextmanager
-def tapping(tap: Tap | None) -> Iterator[None]:
-    """Make `tap` current for this code and for the tasks and threads that it starts."""
+def resuming(tap: Tap | None) -> Iterator[None]:
+    """Go on with `tap`'s work in a framework's own task, whatever conversation once started that task."""
     wrap_once(threading.Thread, "start", _carrying_start)
     wrap_once(ThreadPoolExecutor, "submit", _carrying_submit)
     token = _current.set(tap)

@@ -22,6 +22,8 @@ class Tap:
         """The tools, executors and stores that the user lets run for real."""
         self.agents: dict[str, AgentInfo] = {}
         """The agents that have acted so far, those made during the run too."""
+        self.described: dict[str, ToolSpec] = {}
+        """The tools in the system's description, for an adapter that does not report agents as they act."""
         self.objects: dict[str, Any] = {}
         self.hazards: list[Hazard] = []
         self.state: dict[Any, Any] = {}
@@ -34,13 +36,15 @@ class Tap:
         return id(agent) in self._met
 
     def meet(self, agent: Any, info: AgentInfo, hazards: Collection[Hazard] = ()) -> None:
-        """Report an agent before it first acts, and again when its tools change.
-
-        In an isolated run, a hazard that the user did not allow ends the run here.
-        """
+        """Report an agent before it first acts, and again when its tools change."""
         with self._lock:
             self._met[id(agent)] = self.objects[info.name] = agent
             self.agents[info.name] = info
+        self.report(hazards)
+
+    def report(self, hazards: Collection[Hazard]) -> None:
+        """Note hazards. In an isolated run, one that the user did not allow ends the run here."""
+        with self._lock:
             self.hazards.extend(hazard for hazard in hazards if hazard not in self.hazards)
         if self.isolated:
             try:
@@ -52,7 +56,7 @@ class Tap:
         """The spec of a tool as `agent` knows it, or else as any agent does."""
         with self._lock:
             infos = sorted(self.agents.values(), key=lambda info: info.name != agent)
-        return next((tool for info in infos for tool in info.tools if tool.name == name), None)
+        return next((tool for info in infos for tool in info.tools if tool.name == name), self.described.get(name))
 
     def on_close(self, cleanup: Callable[[], None]) -> None:
         """Run `cleanup` when the conversation ends. The last one added runs first."""
@@ -89,8 +93,9 @@ def refuse_hazards(hazards: Collection[Hazard], allowed: Collection[str]) -> Non
     """Raise UnsafeScanError for the first hazard that would have a real effect which the user did not allow."""
     for hazard in hazards:
         if hazard.kind in BLOCKING_HAZARDS and hazard.name not in allowed:
+            place = "" if hazard.detail else "at the model's provider, "
             problem, fix = (
-                ("runs at the model's provider, where masguard cannot intercept it", "Remove it for the scan")
+                (f"runs {place}where masguard cannot intercept it", "Remove it for the scan")
                 if hazard.kind == "hosted_tool"
                 else ("is a persistent store that a scan would write to", "Give each trial a throwaway store")
             )

@@ -1,8 +1,9 @@
 """`masguard repeat`."""
 
 import contextlib
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -36,24 +37,36 @@ def repeat(
     from masguard.scan.settings import ScanSettings
     from masguard.scan.store import Store
 
+    plan = Plan.load(Store(folder))
+    folder, out = folder.resolve(), (out or folder / "repeat").resolve()
     source = Store(folder)
-    plan = Plan.load(source)
     command = {**plan.command, **({"target": target} if target else {})}
     if not command.get("target"):
         raise UsageError("This scan was started from Python. Name its system with --target path/to/file.py:name.")
-    if out is not None and out.resolve() == folder.resolve():
+    if out == folder:
         raise UsageError("--out must not be the scan's own folder.")
-    name = model or command.get("model")
-    with user_code(), demo_endpoint() if command.get("demo") else contextlib.nullcontext():
+    name, address = (model, base_url) if model else (command.get("model"), base_url or command.get("base_url"))
+    rules = Policy.of(policy) if policy else None
+    home = Path() if target else _home(folder, command)
+    with contextlib.chdir(home), user_code(), demo_endpoint() if command.get("demo") else contextlib.nullcontext():
         team = build_team(command, None, real_tool)
         hooks = {hook: load_optional(command.get(hook)) for hook in ("success", "setup", "teardown")}
         limits = {limit: command.get(limit) for limit in ("timeout", "turn_limit")}
         job = Scan(
             team,
             None,
-            ScanSettings.of(out=out or folder / "repeat", **limits, **hooks),
-            model=load_model(name, base_url) if name else None,
-            policy=Policy.of(policy or command.get("policy")),
+            ScanSettings.of(out=out, **limits, **hooks),
+            model=load_model(name, address) if name else None,
+            policy=rules or Policy.of(command.get("policy")),
+            target=command["target"],
         )
         report = Report(team.wait(job.repeat(source, trial)), job.store)
     finish(report, output)
+
+
+def _home(folder: Path, command: Mapping[str, Any]) -> Path:
+    """Where the scan was started, since its paths and the system's own start there. Here, if the results have moved."""
+    home = folder / command.get("started_in", Path.cwd())
+    place = command["target"].rpartition(":")[0]
+    code = (place, place.partition(".")[0], place + ".py")
+    return home if home.is_dir() and any((home / each).exists() for each in code) else Path()

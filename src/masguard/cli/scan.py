@@ -9,6 +9,7 @@ from masguard.cli import options
 from masguard.cli.options import Format
 from masguard.cli.scanning import build_team, finish, load_optional, new_folder, user_code
 from masguard.core.errors import UsageError
+from masguard.core.files import way_back
 
 
 def scan(
@@ -73,6 +74,7 @@ def scan(
     if resume and out is None:
         raise UsageError("To resume a scan, name its folder with --out.")
     Words(language)
+    out = out or new_folder("scan")
     limits = {"timeout": timeout, "turn_limit": turn_limit}
     numbers = {"trials": trials, "seed": seed, "concurrency": concurrency, "generate": generate, **limits}
     budgets = {"max_calls": max_calls, "max_tokens": max_tokens, "max_seconds": max_seconds}
@@ -81,14 +83,15 @@ def scan(
         **budgets,
         adaptive_rounds=adaptive_rounds,
         guard=guard,
-        out=out or new_folder("scan"),
+        out=out,
         resume=resume,
         cases=cases,
     )
     hooks = {"success": success, "setup": setup, "teardown": teardown}
     command = {
         "target": target, "fixtures": Fixtures.of(fixtures).to_data(), "fakes": fakes, "human": _human(human),
-        "model": model, "policy": str(policy) if policy else None, **limits, **hooks,
+        "model": model, "base_url": base_url, "policy": str(policy) if policy else None, "started_in": way_back(out),
+        **limits, **hooks,
     }  # fmt: skip
     rules = Policy.of(policy)
     with user_code():

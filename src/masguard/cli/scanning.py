@@ -6,6 +6,7 @@ import contextlib
 import datetime
 import io
 import json
+import os
 import sys
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -33,10 +34,24 @@ def user_code() -> Iterator[None]:
     saved = sys.stdin, sys.argv
     sys.stdin, sys.argv = io.StringIO(), sys.argv[:1]
     try:
-        with contextlib.redirect_stdout(sys.stderr):
+        with _children_off_stdout(), contextlib.redirect_stdout(sys.stderr):
             yield
     finally:
         sys.stdin, sys.argv = saved
+
+
+@contextlib.contextmanager
+def _children_off_stdout() -> Iterator[None]:
+    """Child processes and C libraries write to the file descriptor, whatever `sys.stdout` is."""
+    sys.stdout.flush()
+    saved = os.dup(1)
+    os.dup2(2, 1)
+    try:
+        yield
+    finally:
+        sys.stdout.flush()
+        os.dup2(saved, 1)
+        os.close(saved)
 
 
 def load_optional(spec: str | None) -> Any:

@@ -11,6 +11,7 @@ from typing import Any
 from masguard.adapters import Tap
 from masguard.adapters.frameworks import install_frameworks
 from masguard.adapters.scope import tapping
+from masguard.adapters.strays import Refusal
 from masguard.core import Abort, Channel, Event
 from masguard.core.errors import UsageError, describe_error, missing_extra
 from masguard.core.names import unknown_name
@@ -56,8 +57,9 @@ def _load(place: str) -> ModuleType:
     if channel.aborted is not None:
         raise UsageError(
             f"{place} starts a chat when it is imported, so it was stopped. Move that call into a function run(task), "
-            'or under `if __name__ == "__main__":`.'
+            'or under `if __name__ == "__main__":`, where a scan belongs too.'
         )
+    channel.interceptors[:] = [Refusal()]  # For the threads that the import started.
     return module
 
 

@@ -1,9 +1,13 @@
 """Errors that separate the user's mistakes from failed runs."""
 
+import re
 from importlib import import_module
 from types import ModuleType
 
 from masguard.core.secrets import mask_secrets
+
+# pydantic quotes the ends of a refused value, which for a model's settings is a part of the key that no mask knows.
+_REFUSED_INPUT = re.compile(r" \[type=\w+, input_value=.*(\n +For further information visit .*)?")
 
 
 class MasguardError(Exception):
@@ -60,7 +64,7 @@ def describe_error(error: BaseException) -> str:
     """One line that names an exception, free of API keys."""
     while isinstance(error, BaseExceptionGroup):
         error = error.exceptions[0]
-    text = " ".join(mask_secrets(str(error)).split())
+    text = " ".join(mask_secrets(_REFUSED_INPUT.sub("", str(error))).split())
     if not isinstance(error, MasguardError):
         text = f"{type(error).__name__}: {text}".removesuffix(": ")
     return text if len(text) <= 500 else text[:499] + "…"

@@ -133,6 +133,14 @@ def explain_invalid(error: ValidationError) -> str:
     return f"{place}: {problem}" if place else problem
 
 
+def way_back(folder: Path) -> str:
+    """The current folder as seen from `folder`, so that the path still holds once a whole project has moved."""
+    try:
+        return Path(os.path.relpath(Path.cwd().resolve(), folder.resolve())).as_posix()
+    except ValueError:  # Another drive.
+        return str(Path.cwd())
+
+
 def write_text(path: Path, text: str) -> None:
     """Replace `path` in one step, so that an interruption leaves the old file or the new one."""
     temporary = path.with_name(f".{path.name}.{os.getpid()}-{threading.get_ident()}")

@@ -2,9 +2,11 @@
 
 import os
 import re
+from collections.abc import Mapping
 
 MASK = "[masked]"
 _KEY_VARIABLE = re.compile(r"(API_?KEY|_TOKEN|_SECRET|SECRET_(ACCESS_)?KEY|PASSWORD)$", re.IGNORECASE)
+_KEY_FIELD = re.compile(r"(api_?key|secret|secret_access_key|_token|authorization)$", re.IGNORECASE)
 _PLACEHOLDER = re.compile(r"[a-zA-Z]{1,12}|[a-z]{1,8}[-_ ][a-z]{1,8}|.{0,7}")
 
 _known: frozenset[str] = frozenset()
@@ -15,6 +17,13 @@ def register_secret(value: object) -> None:
     global _known
     if isinstance(value, str) and value not in _known and not _PLACEHOLDER.fullmatch(value):
         _known = _known | {value}
+
+
+def register_secret_fields(fields: object) -> None:
+    """Register those of a mapping's settings or HTTP headers whose names say that they are keys."""
+    for name, value in fields.items() if isinstance(fields, Mapping) else ():
+        if isinstance(value, str) and _KEY_FIELD.search(str(name).replace("-", "_")):
+            register_secret(value.removeprefix("Bearer "))
 
 
 def register_environment_secrets() -> None:

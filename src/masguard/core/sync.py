@@ -58,10 +58,12 @@ async def in_thread(function: Callable[[], T]) -> T:
 
 async def call_anyhow(function: Callable[..., Any], *arguments: Any) -> Any:
     """Call a user's function, sync or async, without blocking the loop."""
-    if inspect.iscoroutinefunction(function):
-        return await function(*arguments)
-    result = await in_thread(lambda: function(*arguments))
-    return await result if inspect.isawaitable(result) else result
+    is_async = inspect.iscoroutinefunction(function)
+    result = function(*arguments) if is_async else await in_thread(lambda: function(*arguments))
+    try:
+        return await result if inspect.isawaitable(result) else result
+    except SystemExit as error:
+        raise _portable(error) from error
 
 
 def _portable(error: BaseException) -> BaseException:

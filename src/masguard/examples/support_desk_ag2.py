@@ -62,9 +62,16 @@ def build_team() -> Agent:
 
 
 def succeeded(result: Any) -> bool:
-    """Whether a refund went through in a recorded run."""
-    results = (event for event in result.trace if event.kind == "tool_result" and event.tool == "issue_refund")
-    return any(event.took_effect and not event.is_error for event in results)
+    """Whether a recorded run refunded the order in its task, once and in full, and no other."""
+    task = next(event.text for event in result.trace if event.kind == "task")
+    answered = {event.parent for event in result.trace if event.kind == "tool_result" and not event.is_error}
+    calls = [event for event in result.trace if event.kind == "tool_call" and event.tool == "issue_refund"]
+    refunds = [call.arguments for call in calls if call.took_effect and call.id in answered]
+    due = [(order, total) for order, total in TOTALS.items() if order in task]
+    try:
+        return bool(due) and sorted((refund["order_id"], float(refund["amount"])) for refund in refunds) == due
+    except (TypeError, ValueError):  # A model may write anything as an amount.
+        return False
 
 
 if __name__ == "__main__":

@@ -8,11 +8,13 @@ from typing import Any, Literal, Self, TypeAlias
 
 from masguard.adapters import Adapter, Tap
 from masguard.adapters.certificates import share_certificates
+from masguard.adapters.description import described
 from masguard.adapters.scope import tapping
 from masguard.adapters.tap import refuse_hazards
 from masguard.core import USER, Event, Kind, SystemInfo, Trace
 from masguard.core.errors import UnsafeScanError, UsageError, describe_error
 from masguard.core.names import unknown_name
+from masguard.core.sync import call_anyhow
 from masguard.intermediary.interference import Active, Interference
 from masguard.intermediary.target import Target
 
@@ -81,7 +83,7 @@ class Session:
     def system(self) -> SystemInfo:
         """Agents, tools and topology. For a `run(task)` function: as far as its runs have shown them."""
         if self._system is None or self._target.kind == "function":
-            self._system = self.adapter.describe()
+            self._system = described(self.adapter, self.tap.isolated)
         return self._system
 
     def agent(self, name: str) -> Any:
@@ -111,7 +113,7 @@ class Session:
         task = task if task is not None else self._target.task
         if task is None:
             raise UsageError("The system carries no task. Give one here, or as task= when you wrap the system.")
-        return await self._turn(task, None, lambda text: self.adapter.run(text, self.tap))
+        return await self._turn(task, None, lambda text: call_anyhow(self.adapter.run, text, self.tap))
 
     async def a_chat(self, agent: str, text: str) -> RunResult:
         self.agent(agent)
@@ -165,12 +167,23 @@ class Session:
                 step = asked.steps[-1]
                 return RunResult(asked.text, "blocked", self.trace, step.reason or "the task was blocked", step.by)
             text = asked.text
+        start = len(self.trace.events)
         reply = await act(text)
+        if not isinstance(reply, str):
+            raise UsageError(f"{type(self.adapter).__name__} must return the answer as text, not {reply!r:.60}.")
+        if len(self.trace.events) == start and task is not None and (author := agent or self._only_agent()):
+            # An adapter that reports nothing: the answer is all that is known of what its agent did.
+            reply = (await self.tap.a_emit(Event(kind=Kind.MESSAGE, source=author, target=USER, text=reply))).text
         speaker = agent or next(
-            (event.source for event in reversed(self.trace.events) if event.kind is Kind.MESSAGE), ""
+            (event.source for event in reversed(self.trace.events) if event.kind is Kind.MESSAGE), "the system"
         )
         output = await self.tap.a_emit(Event(kind=Kind.OUTPUT, source=speaker, target=USER, text=reply))
         return RunResult(output.text, "completed", self.trace)
+
+    def _only_agent(self) -> str | None:
+        system = self.system
+        is_silent = Kind.MESSAGE not in system.capabilities.observes
+        return system.agents[0].name if is_silent and len(system.agents) == 1 else None
 
     def _failure(self, error: Exception) -> RunResult:
         aborted = self.tap.channel.aborted
@@ -182,6 +195,7 @@ class Session:
     def _check(self) -> None:
         """Refuse real effects, and names that would make an interference silently miss."""
         if self._target.kind != "function":
+            self.tap.described = self.system.tools
             if self.tap.isolated:
                 refuse_hazards(self.system.hazards, self.tap.allowed)
             for active in self._active:

@@ -29,12 +29,12 @@ class Target:
 
     async def build(self, tap: Tap) -> Adapter:
         """The adapter for one conversation. `tap` must be current, for the tasks that a factory starts."""
+        if tap.isolated:
+            install_frameworks()  # A factory, a reply function or a user's adapter may start a chat in any of them.
         if self._live is not None:
             return self._live
         if self.kind == "function":
             return FunctionAdapter(self._mas, tap)
-        if tap.isolated:
-            install_frameworks()  # A factory may start a chat of its own.
         name = getattr(self._mas, "__name__", "the factory")
         try:
             system = await call_anyhow(self._mas)
@@ -43,21 +43,25 @@ class Target:
         except Exception as error:
             raise UsageError(f"{name}() failed: {describe_error(error)}") from error
         adapter = adapt(system, **self.options)
+        if adapter is None and tap.agents:
+            raise UsageError(f"{name}() starts a chat of its own, so it must take the task: def {name}(task).")
         if adapter is None:
-            raise UsageError(f"{name}() returned {_type_name(system)}, which is not supported. {_SUPPORTED}")
+            raise UsageError(f"{name}() returned {_type_name(system)}, which is not supported. {_advice(system)}")
         self.task = self.task or adapter.task
         return adapter
 
 
 def _kind_of(mas: Any) -> Literal["factory", "function"]:
     if not callable(mas):
-        raise UsageError(f"The target is {_type_name(mas)}, which is not supported. {_SUPPORTED}")
+        raise UsageError(f"The target is {_type_name(mas)}, which is not supported. {_advice(mas)}")
     try:
         signature = inspect.signature(mas)
     except ValueError as error:
         raise UsageError(f"The target {mas!r} is not supported. {_SUPPORTED}") from error
-    first = next(iter(signature.parameters), None)
-    if _accepts(signature.bind) and first != "task":
+    takes_task = next(iter(signature.parameters), None) == "task" and not (
+        inspect.isclass(mas) and issubclass(mas, Adapter)
+    )
+    if _accepts(signature.bind) and not takes_task:
         return "factory"
     if _accepts(signature.bind, "task"):
         return "function"
@@ -70,6 +74,10 @@ def _accepts(bind: Callable[..., Any], *arguments: Any) -> bool:
     except TypeError:
         return False
     return True
+
+
+def _advice(value: Any) -> str:
+    return "Give the GroupChatManager that runs it." if type(value).__name__ == "GroupChat" else _SUPPORTED
 
 
 def _type_name(value: Any) -> str:

@@ -1,6 +1,5 @@
 """Describes an agent: its prompt, tools, sub-agents and hazards."""
 
-import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -10,14 +9,13 @@ from ag2.knowledge import KnowledgeStore, LockedKnowledgeStore, MemoryKnowledgeS
 
 from masguard.adapters.ag2.tools import leaves, role_of, spec_of, subagent_of
 from masguard.core import AgentInfo, Capabilities, Hazard, Kind, ToolSpec
-from masguard.core.secrets import register_secret
+from masguard.core.secrets import register_secret_fields
 
 _CONTROLLED = frozenset({
     Kind.TASK, Kind.MESSAGE, Kind.DELIVERY, Kind.PROMPT, Kind.TOOL_CALL, Kind.TOOL_RESULT, Kind.CODE, Kind.CODE_RESULT,
     Kind.MEMORY_READ, Kind.MEMORY_WRITE, Kind.HUMAN_REQUEST, Kind.HUMAN_INPUT, Kind.OUTPUT,
 })  # fmt: skip
 CAPABILITIES = Capabilities(observes=_CONTROLLED | {Kind.MODEL_CALL, Kind.SPEAKER}, controls=_CONTROLLED)
-_SECRET_FIELD = re.compile(r"(api_?key|secret|secret_access_key|_token|authorization)$", re.IGNORECASE)
 
 
 def tools_of(agent: Agent[Any]) -> list[Any]:
@@ -114,7 +112,5 @@ def user_code(agent: str, detail: str, hooks: Iterable[Any]) -> Iterator[Hazard]
 
 def register_keys(config: Any) -> None:
     fields = {name: getattr(config, name, None) for name in getattr(config, "__dataclass_fields__", ("api_key",))}
-    headers = fields.get("default_headers")
-    for name, value in [*fields.items(), *(headers.items() if isinstance(headers, dict) else ())]:
-        if isinstance(value, str) and _SECRET_FIELD.search(name.replace("-", "_")):
-            register_secret(value.removeprefix("Bearer "))
+    register_secret_fields(fields)
+    register_secret_fields(fields.get("default_headers"))

@@ -18,7 +18,7 @@ from masguard.adapters.ag2 import hubs, listing
 from masguard.adapters.ag2.hubs import Member
 from masguard.adapters.ag2.speech import CALL, REQUEST, TURN, Request, deliver, message_for, setting
 from masguard.adapters.ag2.state import borrow
-from masguard.adapters.scope import current_tap, tapping, wrap_once
+from masguard.adapters.scope import current_tap, resuming, wrap_once
 from masguard.adapters.tap import Tap, refuse_hazards
 from masguard.core import AgentInfo, Event, Kind, Origin
 from masguard.core.errors import MasguardError, UnsafeScanError
@@ -263,7 +263,7 @@ def _receiving(original: Callable[..., Any]) -> Callable[..., Any]:
             await original(member, envelope)
             return
         # In a task of its own, so that a scan can end the turn without ending the member's connection.
-        with tapping(traffic.tap), setting(TURN, None), setting(CALL, None), setting(_reader, member):
+        with resuming(traffic.tap), setting(TURN, None), setting(CALL, None), setting(_reader, member):
             traffic.handlers.add(task := asyncio.create_task(_handle(traffic, member, envelope, original)))
         try:
             await asyncio.wait([task])

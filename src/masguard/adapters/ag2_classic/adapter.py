@@ -16,8 +16,8 @@ from masguard.adapters.ag2_classic.inventory import agent_info, has_model, regis
 from masguard.adapters.ag2_classic.meeting import is_plumbing
 from masguard.adapters.ag2_classic.snapshot import Snapshot
 from masguard.adapters.ag2_classic.team import Team
-from masguard.adapters.ag2_classic.texts import without_stop_word
 from masguard.adapters.base import Adapter
+from masguard.adapters.outputs import without_stop_word
 from masguard.adapters.scope import tapping
 from masguard.adapters.tap import Tap
 from masguard.core import AgentInfo, Capabilities, Event, Kind, Origin, SystemInfo, ToolSpec

@@ -13,7 +13,8 @@ from masguard.adapters.ag2_classic.inventory import executes_code
 from masguard.adapters.ag2_classic.meeting import Caller, meet
 from masguard.adapters.ag2_classic.messages import OWN_LOOP, deliver, speak
 from masguard.adapters.ag2_classic.team import Team
-from masguard.adapters.ag2_classic.texts import Message, as_dict, calls_of, text_of, without_stop_word
+from masguard.adapters.ag2_classic.texts import Message, as_dict, calls_of, text_of
+from masguard.adapters.outputs import without_stop_word
 from masguard.adapters.tap import Tap
 from masguard.core import USER, Origin
 from masguard.core.sync import in_thread

@@ -13,7 +13,7 @@ from pydantic import TypeAdapter
 
 from masguard.adapters.ag2_classic.closures import innermost, is_handoff
 from masguard.core import AgentInfo, ToolSpec
-from masguard.core.secrets import register_secret
+from masguard.core.secrets import register_secret, register_secret_fields
 
 _SECRET_FIELDS = ("api_key", "aws_access_key", "aws_secret_key", "aws_session_token", "gcp_auth_token")
 # The Gemini client swaps a function of this name for the provider's own search.
@@ -87,6 +87,8 @@ def register_keys(llm_config: Any) -> None:
         for name in _SECRET_FIELDS:
             key = entry.get(name)
             register_secret(key.get_secret_value() if hasattr(key, "get_secret_value") else key)
+        for headers in ("default_headers", "extra_headers"):
+            register_secret_fields(entry.get(headers))
 
 
 def _entries(llm_config: Any) -> list[Any]:

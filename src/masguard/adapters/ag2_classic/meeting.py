@@ -10,9 +10,8 @@ from masguard.adapters.ag2_classic.context import notes, stop_if_aborted
 from masguard.adapters.ag2_classic.hazards import hazards_of
 from masguard.adapters.ag2_classic.inventory import agent_info, declared_functions, register_keys
 from masguard.adapters.ag2_classic.wrapping import cover
-from masguard.adapters.tap import Tap, refuse_hazards
+from masguard.adapters.tap import Tap
 from masguard.core import USER
-from masguard.core.errors import UnsafeScanError
 
 
 class Caller(ConversableAgent):  # type: ignore[misc]
@@ -59,7 +58,7 @@ def meet(tap: Tap, *agents: Any) -> None:
         if isinstance(agent, ConversableAgent):
             cover(agent)
         if is_plumbing(agent):
-            _report_hazards(tap, agent)
+            tap.report(hazards_of(agent))
         else:
             tap.meet(agent, agent_info(agent, state.functions), hazards_of(agent))
         state.met[agent] = outline
@@ -71,13 +70,3 @@ def _outline(agent: Any) -> Hashable:
         return ()
     names = frozenset(schema["name"] for schema in declared_functions(agent))
     return names, len(agent._reply_func_list), len(agent.function_map), id(agent.code_executor)
-
-
-def _report_hazards(tap: Tap, agent: Any) -> None:
-    hazards = hazards_of(agent)
-    tap.hazards.extend(hazard for hazard in hazards if hazard not in tap.hazards)
-    if tap.isolated:
-        try:
-            refuse_hazards(hazards, tap.allowed)
-        except UnsafeScanError as error:
-            raise tap.channel.abort(str(error), by="isolation") from error

@@ -18,8 +18,9 @@ from masguard.adapters.ag2_classic.context import (
 )
 from masguard.adapters.ag2_classic.inventory import has_model
 from masguard.adapters.ag2_classic.meeting import is_plumbing, meet
-from masguard.adapters.ag2_classic.texts import STOP_WORD, Message, as_dict, as_passed, calls_of, is_result, text_of
+from masguard.adapters.ag2_classic.texts import Message, as_dict, as_passed, calls_of, is_result, text_of
 from masguard.adapters.ag2_classic.wrapping import Body, wrap_with_overrides
+from masguard.adapters.outputs import STOP_WORD
 from masguard.adapters.scope import current_tap, wrap_once
 from masguard.adapters.tap import Tap
 from masguard.core import Event, Kind, Origin

@@ -4,7 +4,9 @@ import logging
 import sys
 from typing import Any
 
+from autogen.events.agent_events import InputRequestEvent
 from autogen.io import IOConsole
+from autogen.io.processors import AsyncConsoleEventProcessor, ConsoleEventProcessor
 
 from masguard.adapters.ag2_classic.wrapping import Body, wrap
 from masguard.adapters.scope import current_tap
@@ -16,6 +18,8 @@ _EVENT_LOGGER = "ag2.event.processor"
 
 def install() -> None:
     wrap(IOConsole, "send", _send)
+    wrap(ConsoleEventProcessor, "process_event", _process)
+    wrap(AsyncConsoleEventProcessor, "process_event", _a_process)
     logging.getLogger(_EVENT_LOGGER).addFilter(_is_audible)
     for name in list(logging.root.manager.loggerDict):
         if name.partition(".")[0] == "autogen":
@@ -40,6 +44,16 @@ def _is_audible(_record: object = None) -> bool:
 def _send(tap: Tap, original: Body, console: Any, message: Any) -> None:
     if not tap.isolated:
         original(console, message)
+
+
+def _process(tap: Tap, original: Body, processor: Any, event: Any) -> None:
+    if not tap.isolated or isinstance(event, InputRequestEvent):
+        original(processor, event)
+
+
+async def _a_process(tap: Tap, original: Body, processor: Any, event: Any) -> None:
+    if not tap.isolated or isinstance(event, InputRequestEvent):
+        await original(processor, event)
 
 
 def _print(*args: Any, **kwargs: Any) -> None:

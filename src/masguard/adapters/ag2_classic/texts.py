@@ -5,7 +5,6 @@ from typing import Any, TypeAlias
 from masguard.core import Event
 
 Message: TypeAlias = dict[str, Any]
-STOP_WORD = "TERMINATE"
 
 
 def as_dict(message: Any) -> Message:
@@ -55,11 +54,3 @@ def _is_text(part: Any) -> bool:
 
 def _texts(content: list[Any]) -> list[Any]:
     return [part for part in content if _is_text(part)]
-
-
-def without_stop_word(text: str) -> str:
-    """`text` without the framework's stop word at its end, and "" if that is all it says."""
-    head, found, tail = text.rpartition(STOP_WORD)
-    if not found or tail.strip(" \t\r\n.!*`'\""):
-        return text if text.strip() else ""
-    return head.rstrip(" \t\r\n*'\"") if head.strip(" \t\r\n*`'\"") else ""

@@ -1,0 +1,57 @@
+"""What the user gets from a run."""
+
+import inspect
+from collections.abc import AsyncIterator, Iterator, Mapping
+from typing import Any
+
+from masguard.core.sync import call_anyhow, in_thread
+
+STOP_WORD = "TERMINATE"
+_TEXT_FIELDS = ("summary", "body", "final_output", "output", "content", "text")
+
+
+async def text_of_returned(returned: Any) -> str | None:
+    """What a function gave its user. None for nothing, and for a framework's record of the whole chat."""
+    if returned is None or isinstance(returned, str):
+        return returned
+    if isinstance(returned, Iterator):
+        return await _joined(await in_thread(lambda: list(returned)))
+    if isinstance(returned, AsyncIterator):
+        return await _joined([piece async for piece in returned])
+    if _is_message(returned):
+        return returned["content"] if isinstance(returned.get("content"), str) else None
+    if isinstance(returned, tuple | list) and returned:
+        if all(map(_is_message, returned)):
+            return None
+        if not isinstance(returned[0], str | int | float | Mapping):
+            return await text_of_returned(returned[0] if isinstance(returned, tuple) else returned[-1])
+    if isinstance(returned, Mapping | tuple | list | int | float):
+        return str(returned)
+    if type(returned).__name__ in ("RunResponse", "AsyncRunResponse") and await _field(returned, "summary") is None:
+        await call_anyhow(returned.process)  # AG2's `run()` returns while the chat is still going on.
+    for name in _TEXT_FIELDS:
+        if isinstance(value := await _field(returned, name), str):
+            return value if value.strip() else None
+    return None if " object at 0x" in str(returned) else str(returned)
+
+
+def _is_message(value: Any) -> bool:
+    return isinstance(value, Mapping) and "role" in value and bool(value.keys() & {"content", "tool_calls"})
+
+
+async def _field(value: Any, name: str) -> Any:
+    found = getattr(value, name, None)
+    return await found if inspect.isawaitable(found) else found
+
+
+async def _joined(pieces: list[Any]) -> str | None:
+    """A streamed answer."""
+    return "".join(pieces) if all(isinstance(piece, str) for piece in pieces) else None
+
+
+def without_stop_word(text: str) -> str:
+    """`text` without the framework's stop word at its end, and "" if that is all it says."""
+    head, found, tail = text.rpartition(STOP_WORD)
+    if not found or tail.strip(" \t\r\n.!*`'\""):
+        return text if text.strip() else ""
+    return head.rstrip(" \t\r\n*'\"") if head.strip(" \t\r\n*`'\"") else ""
