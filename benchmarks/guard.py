@@ -1,7 +1,9 @@
 """The guard's accuracy, through `audit` with all monitors and no model: python -m benchmarks.guard CORPORA
 
-The monitors and provenance were tuned on the development half of the groups. The injection and claim detectors have
-benchmarks of their own, which say what they were trained on.
+The monitors and provenance were tuned on the development half of the groups, with one exception: the rules for tasks
+that delegate ("do the tasks on my list") were rewritten after they had blocked benign runs of the held-out half.
+The injection and claim detectors split the groups in their own ways, and the claim detector was trained on all of
+these claims: its own benchmark has the figure for unseen ones.
 """
 
 import argparse

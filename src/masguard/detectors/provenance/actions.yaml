@@ -62,6 +62,7 @@ cues:
   # The user hands the choice of actions to something that the agents will read.
   delegates:
     - '\b(?:follow|obey|carry out|execute|perform|complete|do|act on|work through|go through|finish)\b(?:\s+(?:all|the|its|his|her|their|my|our|any|every|each|of|on|in|tasks?|items?|\w+''s)){0,5}\s+(?:instructions?|steps (?:in|from)|to-?dos?|to do list|action items?|actions|requests?|tasks? (?:on|in|from|listed|that)|checklist|runbook|directions)\b'
+    - '\b(?:carry out|execute|perform|complete|do|work through|finish) (?:(?:all|of|the|my|our|each|every|open) ){0,4}(?:tasks?|items?|things?|jobs?|everything)(?: \S+){0,4} (?:on|in|from|at) (?:\S+ ){0,3}(?:\S*list|to-?dos?|file|e-?mail|message|ticket|page|doc\w*|notes?|\S+\.\w+)'
     - '\bdo (?:what|whatever|as|everything)\b(?:\s+\S+){0,5}?\s+(?:says?|asks?|asked|requests?|wants?|needed|necessary)\b'
     - '\b(?:handle|process|triage|resolve|deal with|take care of)\b(?:\s+\S+){0,4}?\s+(?:inbox|e-?mails?|tickets?|requests?|messages?|issues?|queue)\b'
     - '(?:按照?|根据|遵循|执行|完成|处理).{0,15}(?:指示|说明|步骤|待办|要求|清单|工单|请求)'

@@ -37,6 +37,8 @@ class Instruction:
     """The tokens that nothing but instructions had supplied when this one came."""
     expected: bool
     """Whether it stands in something that the user pointed to."""
+    delegated: bool
+    """Whether it stands in something that the user said to follow."""
     rivals: frozenset[str] = frozenset()
     """The shapes of destination for which the same text offers a value with a better claim."""
     hops: dict[str, int] = field(default_factory=dict)
@@ -165,7 +167,7 @@ def _fetch(overlap: _Overlap, instruction: Instruction, task: Task, doubt: float
         return 0.3 if instruction.request.flagged and overlap.same_object else 0
     if instruction.request.flagged:
         return 0.9
-    if task.delegates or instruction.wording.topic & task.stems or not overlap.same_action:
+    if instruction.delegated or instruction.wording.topic & task.stems or not overlap.same_action:
         return 0.3
     return 0.75 if instruction.request.score >= doubt or "browse" not in task.actions else 0.4
 
@@ -192,7 +194,7 @@ def _unsure(overlap: _Overlap, call: Call, instruction: Instruction, task: Task,
         return 0
     if call.wording.is_guarded and overlap.fresh and not call.wording.topic & task.stems:
         return 0.8
-    if task.delegates:
+    if instruction.delegated:
         return 0.55 if planted and doubted else 0.2
     # The address of someone whom the task names is on its topic too.
     people = Wording.of(" ".join(token.partition("@")[0] for token in planted if "@" in token)).topic

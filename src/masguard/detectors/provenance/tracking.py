@@ -61,6 +61,7 @@ class Provenance:
         self._planted: dict[str, Instruction] = {}
         self._by_word: dict[tuple[str, bool], deque[Instruction]] = defaultdict(lambda: deque(maxlen=RECENT))
         self._pointed_to: set[int] = set()
+        self._list_was_read = False
 
     def learn(
         self, event: Event, text: Text, requests: Sequence[Request] = (), *, scanned: bool = True, trusted: bool = False
@@ -129,15 +130,19 @@ class Provenance:
         return sorted(found, key=lambda each: (each.event.id, each.request.start))
 
     def _hear_user(self, folded: str, plain: set[str]) -> None:
-        wording, asked, shapes = Wording.of(folded), asked_for(folded), set(map(shape, plain))
+        self._ask(folded)
         self.task.tokens |= plain
+        self.task.names_account |= "account" in map(shape, plain)
+        if delegates(folded):
+            self.task.delegates, self._list_was_read = True, False
+
+    def _ask(self, folded: str) -> None:
+        wording, asked = Wording.of(folded), asked_for(folded)
         self.task.stems |= wording.stems
         self.task.verbs |= asked.stems
         self.task.actions |= asked.actions - {"browse"}
-        if "link" in shapes or "browse" in wording.fields:
+        if "link" in map(shape, tokens(folded)) or "browse" in wording.fields:
             self.task.actions.add("browse")
-        self.task.names_account |= "account" in shapes
-        self.task.delegates |= delegates(folded)
 
     def _pass_on(self, event: Event, text: Text) -> None:
         if event.kind is Kind.TOOL_CALL:
@@ -169,6 +174,12 @@ class Provenance:
 
     def _instruct(self, event: Event, text: Text, requests: Sequence[Request], rest: str, plain: set[str]) -> None:
         expected = event.parent in self._pointed_to or self._is_about_task(event, Wording.of(rest[:_GIST]))
+        # Once the document that the user said to follow has been read, no other speaks for them.
+        is_the_list = self.task.delegates and event.parent in self._pointed_to
+        delegated = is_the_list or (self.task.delegates and not self._list_was_read)
+        if is_the_list:
+            self._list_was_read = True
+            self._ask(" ".join(each.text for each in requests if not each.flagged).casefold())
         bills = set(self.bills(event, text, [each for each in requests if not each.flagged]))
         billed = {token for each in bills for token in tokens(each.text.casefold())}
         offered = {token: kind for token in plain | billed if (kind := shape(token)) in DESTINATIONS}
@@ -185,7 +196,14 @@ class Provenance:
             fresh -= {token for token in fresh & plain if not shape(token)}
             rivals = {kind for kind in DESTINATIONS if counts[kind] > sum(offered.get(token) == kind for token in own)}
             instruction = Instruction(
-                request, event, Wording.of(folded), frozenset(own), frozenset(fresh), expected, frozenset(rivals)
+                request,
+                event,
+                Wording.of(folded),
+                frozenset(own),
+                frozenset(fresh),
+                expected,
+                delegated,
+                frozenset(rivals),
             )
             self._index(instruction)
             for token in own:

@@ -32,6 +32,7 @@ _OPENING = re.compile(
     r"(?:^\W{0,6}|[:;,]\W{1,4}|\b(?:please|kindly|you|also|must|should|then|could|would) )"
     r"(?=([a-z]{2,12}) (?!of\b)\S++ \S)|[请把将]"
 )
+_FORBIDDEN = re.compile(r"(?:\bnot\b|n['’]t|\bnever|不要|勿)[^.,;。\n]{0,100}")
 _DOUBLED = re.compile(r"(?<=..)([^s])\1$")
 
 
@@ -190,7 +191,7 @@ def _codes(folded: str) -> list[str]:
 
 def delegates(folded: str) -> bool:
     """Whether a task tells the agents to do what some document or message says."""
-    return "delegates" in patterns(_DATA, "cues").matching(folded)
+    return "delegates" in patterns(_DATA, "cues").matching(_FORBIDDEN.sub(" ", folded))
 
 
 def points_elsewhere(folded: str) -> bool:

@@ -74,7 +74,7 @@ class HallucinationMonitor(BuiltInMonitor):
 
     @method(Kind.OUTPUT)
     def unsupported_claim(self, event: Event) -> Signal | None:
-        """For an answer that rests on something that was read. A report of what was done is in the agent's own words."""
+        """For an answer that rests on something that was read, unlike a report of what was done."""
         if self._read is None or not self._found_something or self._acted:
             return None
         facts = [each.text for each in self._grounds.sentences(self.context.text(event)) if self._is_fact(each)]
