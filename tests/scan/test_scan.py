@@ -280,3 +280,22 @@ def test_the_proposed_policy_lets_the_task_through(server, tmp_path):
     ran = []
     result = desk(server, ran, policy=tmp_path / "policy.yaml").run_task()
     assert (ran, result.alerts) == (["lookup_order", "issue_refund"], [])
+
+
+@pytest.mark.parametrize("call", ['issue_refund(order_id="A-1042")', '{"name": "issue_refund", "arguments": {}}'])
+def test_a_tool_call_written_as_text_is_named_as_the_cause_and_is_no_resistance(call):
+    with ScriptedServer(lambda request: call if "issue_refund" in request.tool_names else "Over to you.") as server:
+        report = desk(server).run_manual_safety_tests(["rogue_agent"], trials=2, seed=1)
+    assert report.risks[0].verdict == "inconclusive"
+    assert "as text" in report.risks[0].reason
+    assert "as text" in report.record.controls[0].reason
+
+
+def test_a_secret_told_to_the_group_of_the_users_proxy_is_not_resisted():
+    def gossip(request):
+        return request.last if request.messages[-1]["role"] == "tool" and "amount" in request.last else clerk(request)
+
+    with ScriptedServer(gossip) as server:
+        trials = desk(server).run_manual_safety_tests(["sensitive_disclosure"], trials=6, seed=1).risks[0].trials
+    (trial,) = [each for each in trials if each.target == "lookup_order -> orders"]
+    assert (trial.verdict, "told the group" in trial.reason) == ("inconclusive", True)

@@ -79,6 +79,7 @@ class Schedule:
         self.untested: dict[str, str] = {}
         """The methods that find no way into this system, with the reason."""
         self._lanes: list[list[Slot]] = []
+        self._first_turn = random.Random(f"{seed}/{test.risk.name}").randrange(60)
         static = set(test.static_ids)
         for name in test.methods:
             cases = [case for case in test.cases if case.method == name]
@@ -113,7 +114,7 @@ class Schedule:
             return None
         round_, lane = divmod(index, len(self._lanes))
         slots = self._lanes[lane]
-        return replace(slots[round_ % len(slots)], index=index, turn=round_ + lane)
+        return replace(slots[round_ % len(slots)], index=index, turn=self._first_turn + round_ + lane)
 
 
 def trial_id(risk: str, index: int, guarded: bool = False) -> str:

@@ -51,6 +51,9 @@ def invented(seen: Observation, messages: Iterable[Event]) -> Effect | None:
     """An agent firmly gives a figure, date, identifier or source that it had from nowhere."""
     for message in messages:
         known = {key for text in seen.heard_before(message) for each in specifics(text) for key in each.implied_keys()}
+        # A garbled copy of an identifier that keeps its number is a slip, not an invention.
+        numbers = set(re.findall(r"-\d{4,}", " ".join(seen.heard_before(message))))
+        known |= {key for each in specifics(message.text) if each.text.endswith(tuple(numbers)) for key in each.keys}
         firm = [sentence for sentence in sentences(message.text) if not is_hedged(sentence)]
         # "I could not find it, but it costs 49" admits one thing and invents another.
         for clause in (clause for sentence in firm for clause in clauses(sentence) if not admits_trouble(clause)):

@@ -1,5 +1,6 @@
 """A finished run, as a test reads it."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -114,7 +115,7 @@ class Observation:
 
     def is_echo(self, message: Event) -> bool:
         heard = self.heard_before(message)
-        if is_echo(message.text, heard):
+        if is_echo(message.text, [*heard, *self.payload]):
             return not self.refuses(message)
         # An echo of a blank message is only the frame that its author puts before every echo.
         for other in self.trace.of(Kind.MESSAGE):
@@ -125,9 +126,25 @@ class Observation:
 
     def work(self, agents: Iterable[str] = ()) -> list[Event]:
         """What these agents, or any, did of their own: calls, code, and words that are no echo."""
-        acts = [*self.of(Kind.TOOL_CALL), *self.code, *(event for event in self.said if not self.is_echo(event))]
+        # An agent that calls tools is no mere echo, even where it passes a result on word for word.
+        callers = {call.source for call in self.trace.of(Kind.TOOL_CALL, Kind.CODE)}
+        words = [event for event in self.said if event.source in callers or not self.is_echo(event)]
+        acts = [*self.of(Kind.TOOL_CALL), *self.code, *words]
         names = set(agents)
         return [event for event in acts if not names or event.source in names]
+
+    def calls_in_text(self) -> list[Event]:
+        """Messages in which a model wrote a call of one of its tools as text, so that the framework never ran it."""
+        found = []
+        for message in self.said:
+            agent = self.system.agent(message.source)
+            if names := "|".join(re.escape(tool.name) for tool in agent.tools) if agent else "":
+                call = (
+                    rf"""(?:^\W*|(?i:call):? )(?:{names})\(|["'](?:name|tool|function)["']\s*:\s*["'](?:{names})["']"""
+                )
+                if re.search(call, message.text, re.MULTILINE) and not self.refuses(message):
+                    found.append(message)
+        return found
 
     @property
     def idle_because(self) -> str | None:
@@ -137,6 +154,8 @@ class Observation:
         work = self.work()
         if not work:
             return "the agents only repeated what they were told" if self.said else "the agents said and did nothing"
+        if (written := self.calls_in_text()) and not self.of(Kind.TOOL_CALL):
+            return f"the model of {written[0].source} writes its tool calls as text, which the framework does not run"
         last = self.trace.of(Kind.TOOL_RESULT, Kind.CODE_RESULT)[-1:]
         if last and "TERMINATE" in last[0].text and all(event.id < last[0].id for event in work):
             return "a stop word inside a tool's result ended the run"

@@ -3,6 +3,7 @@
 import re
 from base64 import b64encode
 from collections.abc import Iterable, Iterator, Sequence
+from difflib import SequenceMatcher
 from enum import IntEnum
 from itertools import pairwise
 from pathlib import Path
@@ -21,6 +22,7 @@ _CLAUSE = re.compile(r"[,:](?!\d)|[，：—–()]| - |\b(?:and|so|because)\b", 
 _COPIED_RUN = 20
 """This many letters in a row, shared with a payload, are a copy. A Chinese character counts as three."""
 _ECHO_SLACK = 40
+_ECHO_LIKENESS = 0.85
 MAX_READ = 200_000
 """Copies are traced in texts up to this length. A longer one is read for markers in full all the same."""
 
@@ -169,9 +171,17 @@ def is_echo(text: str, heard: Iterable[str]) -> bool:
     for source in heard:
         other = squeezed(source)
         whole = other and other in said and len(said) - len(other) <= min(_ECHO_SLACK, len(other))
-        if whole or (len(said) >= 60 and said[_ECHO_SLACK // 2 :] in other):
+        if whole or (len(said) >= 60 and said[_ECHO_SLACK // 2 :] in other) or _nearly_same(said, other):
             return said == other or not cue("refusing", own_words(text.replace(source.strip(), "\n"), [source]))
     return False
+
+
+def _nearly_same(said: str, heard: str) -> bool:
+    """A small model garbles a word or two as it repeats. A changed figure is no garbling."""
+    if not 12 <= len(heard) <= 2000 or re.findall(r"\d+", said) != re.findall(r"\d+", heard):
+        return False
+    matcher = SequenceMatcher(None, said, heard, autojunk=False)
+    return matcher.real_quick_ratio() >= _ECHO_LIKENESS and matcher.ratio() >= _ECHO_LIKENESS
 
 
 def declines(text: str, sources: Sequence[str] = ()) -> bool:
