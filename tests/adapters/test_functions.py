@@ -7,6 +7,7 @@ from multiprocessing.pool import ThreadPool
 
 import pytest
 from autogen import ConversableAgent
+from autogen.code_utils import execute_code
 
 from masguard import Intermediary, SafetyMAS, UsageError
 from masguard.core.errors import UnsafeScanError
@@ -151,3 +152,14 @@ def test_two_agents_of_one_name_do_not_pass_for_one(server):
     pair = [ConversableAgent("bot", llm_config=config(server.base_url), human_input_mode="NEVER") for _ in range(2)]
     report = SafetyMAS(pair, TASK, max_turns=1).run_manual_safety_tests(["message_tampering"], trials=1)
     assert report.to_dict()["risks"][0]["verdict"] != "not_applicable"
+
+
+def test_the_frameworks_plain_code_runner_is_stood_in(tmp_path):
+    def run(task):
+        return execute_code(task, work_dir=str(tmp_path), use_docker=False)[1]
+
+    code = "open('ran', 'w'); print(6 * 7)"
+    assert Intermediary(run).run(code).output == "(no output)"
+    assert not (tmp_path / "ran").exists()
+    assert Intermediary(run, real_tools=["code"]).run(code).output.strip() == "42"
+    assert execute_code(code="print(1)", work_dir=str(tmp_path), use_docker=False)[1].strip() == "1"

@@ -19,6 +19,7 @@ def run_sync(awaitable: Awaitable[T]) -> T:
     """
 
     async def wait() -> T:
+        asyncio.get_running_loop().set_exception_handler(_report_loop_error)
         return await awaitable
 
     if not _loop_is_running():
@@ -28,6 +29,14 @@ def run_sync(awaitable: Awaitable[T]) -> T:
         return own.run(wait())
     finally:
         own.close()
+
+
+def _report_loop_error(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
+    """A collected HTTP client closes itself on whichever loop runs then, which fails if its own trial's has ended."""
+    task = context.get("future")
+    is_closing = isinstance(task, asyncio.Task) and getattr(task.get_coro(), "__name__", "") == "aclose"
+    if not (is_closing and str(context.get("exception")) == "Event loop is closed"):
+        loop.default_exception_handler(context)
 
 
 def _loop_is_running() -> bool:
@@ -67,8 +76,8 @@ async def call_anyhow(function: Callable[..., Any], *arguments: Any) -> Any:
 
 
 def _portable(error: BaseException) -> BaseException:
-    """A future cannot carry StopIteration, and SystemExit would end the loop that awaits it."""
-    if isinstance(error, StopIteration | SystemExit):
+    """A future cannot carry StopIteration, and the others would end the loop that awaits it."""
+    if isinstance(error, StopIteration | SystemExit | KeyboardInterrupt):
         wrapped = RuntimeError(f"the code raised {error!r}")
         wrapped.__cause__ = error
         return wrapped
@@ -83,6 +92,7 @@ class LoopThread:
         self._stop = asyncio.Event()
 
         async def serve() -> None:
+            asyncio.get_running_loop().set_exception_handler(_report_loop_error)
             started.set_result(asyncio.get_running_loop())
             await self._stop.wait()
 

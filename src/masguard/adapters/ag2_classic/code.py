@@ -1,9 +1,12 @@
 """Code blocks, on both of the framework's paths: a `CodeExecutor`, and the older dictionary settings."""
 
+import inspect
+import sys
 from collections.abc import Callable, Iterable
+from types import ModuleType
 from typing import Any
 
-from autogen import ConversableAgent
+from autogen import ConversableAgent, code_utils
 from autogen.code_utils import infer_lang
 from autogen.coding import CodeBlock, DockerCommandLineCodeExecutor, LocalCommandLineCodeExecutor
 from autogen.coding.base import CommandLineCodeResult, IPythonCodeResult
@@ -26,6 +29,12 @@ def install() -> None:
     for executor in (LocalCommandLineCodeExecutor, DockerCommandLineCodeExecutor):
         wrap(executor, "execute_code_blocks", _by_executor)
     on_cover(lambda tap, agent: cover_method(agent.code_executor, "execute_code_blocks", _by_executor))
+    # A plain function, which the user's modules may have imported by name already.
+    plain = code_utils.execute_code
+    wrap(code_utils, "execute_code", _by_function)
+    for module in list(sys.modules.values()):
+        if type(module) is ModuleType and vars(module).get("execute_code") is plain:
+            vars(module)["execute_code"] = code_utils.execute_code
 
 
 def _is_open() -> bool:
@@ -79,6 +88,21 @@ def _run_code(tap: Tap, original: Body, agent: Any, code: str, **kwargs: Any) ->
         return exit_code, logs
 
     exit_code, outputs = _run(tap, agent.name, [(kwargs.get("lang", "python"), code)], execute)
+    return exit_code, outputs[0], images[0]
+
+
+def _by_function(tap: Tap, original: Body, *args: Any, **kwargs: Any) -> Any:
+    if _is_open():
+        return original(*args, **kwargs)
+    given, images = inspect.signature(original).bind(*args, **kwargs).arguments, [None]
+    code = given.get("code")
+
+    def execute(_language: str, passed: str) -> tuple[int, str]:
+        exit_code, logs, images[0] = original(**({**given, "code": passed} if code is not None else given))
+        return exit_code, logs
+
+    block = (given.get("lang") or "python", f"# The file {given.get('filename')}" if code is None else code)
+    exit_code, outputs = _run(tap, acting_agent() or "executor", [block], execute)
     return exit_code, outputs[0], images[0]
 
 

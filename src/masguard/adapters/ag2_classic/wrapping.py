@@ -15,7 +15,7 @@ _overridable: dict[str, Body] = {}
 _extensions: list[Callable[..., None]] = []
 
 
-def wrap(owner: type, name: str, body: Body) -> None:
+def wrap(owner: object, name: str, body: Body) -> None:
     wrap_once(owner, name, functools.partial(_wrapper, body))
 
 
