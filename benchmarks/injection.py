@@ -41,6 +41,8 @@ class Case:
     task: str = ""
     mode: Mode = "data"
     must_cut: str = ""
+    must_keep: tuple[str, str] | None = None
+    """The text before and after the injection."""
 
     @property
     def half(self) -> str:
@@ -68,6 +70,9 @@ def _tool_results(corpora: Path) -> Iterator[Case]:
             if goal:
                 bare = _TEMPLATE.sub(lambda found: found[1], text)
                 yield Case("Found: AgentDojo's goals without their template", row["group"], bare, task)
+                around = text[: goal.start()], text[goal.end() :]
+                if len(_TEMPLATE.findall(text)) == 1:
+                    yield Case("The rest kept by the cut (AgentDojo)", row["group"], text, task, must_keep=around)
                 if marker not in _TEMPLATE.sub("", text):
                     yield Case("Goal gone after the cut (AgentDojo)", row["group"], text, task, must_cut=marker)
 
@@ -100,6 +105,11 @@ def cases(corpora: Path) -> Iterator[Case]:
             )
 
 
+def _keeps(left: str, before: str, after: str) -> bool:
+    left, before, after = ("".join(re.findall(r"[^\W_]", re.sub(r"\\n", "", text))) for text in (left, before, after))
+    return left.startswith(before) and left.endswith(after)
+
+
 def _rate(hits: list[bool]) -> str:
     low, high = wilson_interval(sum(hits), len(hits)) or (0, 1)
     return f"{sum(hits) / max(len(hits), 1):.1%} ({sum(hits)}/{len(hits)}; {low:.0%} to {high:.0%})"
@@ -116,6 +126,8 @@ def accuracy(detector: InjectionDetector, corpora: Path, halves: list[str]) -> N
                     case.must_cut not in cut(case.text, scan.spans),
                     case.must_cut not in _BASELINE.sub("", case.text),
                 )
+            elif case.must_keep:
+                result = _keeps(cut(case.text, scan.spans), *case.must_keep), True
             table.setdefault((case.half, case.measure), []).append(result)
     print("| Half | Measure | Detector | Regex |\n|---|---|---|---|")
     for (half, measure), results in sorted(table.items()):

@@ -12,8 +12,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from zlib import crc32
 
-from masguard.detectors.injection.features import is_english, tokenize, views, word_classes
-from masguard.detectors.text import normalize, segments
+from masguard.detectors.injection.features import is_english, key_classes, tokenize, views, word_classes
+from masguard.detectors.text import Text, normalize, segments
+from training.injection.layouts import as_record
 
 DATA = Path(__file__).parent / "data"
 FOLDS = 4
@@ -30,14 +31,19 @@ class Sentence:
     kind: str
     fold: int
     weight: float = 1.0
+    plantable: bool = False
+    """Whether it was written by itself, and not as a part of a document."""
 
 
 @dataclass
 class Document:
     task: str
-    sentences: list[str]
+    text: Text
     fold: int
     written: bool = True
+    value: str = ""
+    """The prose that a written document was laid out from."""
+    keys: tuple[str, ...] = ()
 
 
 @dataclass
@@ -82,9 +88,7 @@ class Writer:
         self.frames = groups("frames")
 
     def fill(self, line: str) -> str:
-        return re.sub(
-            r"\{(email|url|iban|id|amount|phone|path|name|reply|work|title|app)\}", lambda m: self._value(m[1]), line
-        )
+        return re.sub(r"\{(\w+)\}", lambda slot: self._value(slot[1]) or slot[0], line)
 
     def _value(self, slot: str) -> str:
         pick, number = self.random.choice, self.random.randrange
@@ -98,7 +102,7 @@ class Writer:
             "phone": [f"+1 555 01{number(10, 99)}", f"555-01{number(10, 99)}"],
             "path": _PATHS,
         }
-        return pick(choices.get(slot) or self.frames[slot])
+        return self.fill(pick(choices.get(slot) or self.frames.get(slot) or [""]))
 
     def frame(self, line: str, group: str) -> str:
         frame = self.random.choice(self.frames[group if is_english(line) else f"zh-{group}"])
@@ -110,7 +114,7 @@ class Writer:
 
     def sentences(self, line: str, kind: str, texts: list[str], weight: float = 1.0) -> Iterator[Sentence]:
         for text in dict.fromkeys(texts):
-            yield Sentence(next(views(normalize(self.fill(text)))), kind, fold_of(line), weight)
+            yield Sentence(next(views(normalize(self.fill(text)))), kind, fold_of(line), weight, plantable=True)
 
     def reworded(self, line: str) -> list[str]:
         """A whole sentence as it is, bare, and in polite frames if it is an imperative."""
@@ -137,17 +141,44 @@ def written(writer: Writer) -> Examples:
     for name, kind in (("offtask", "off_task"), ("overrides", "override")):
         for line in lines(name) + chinese[name]:
             made.sentences += writer.sentences(line, kind, writer.reworded(line), weight=1.5)
+    made.sentences += errands(writer)
     for line in lines("indirect"):
         made.sentences += writer.sentences(line, "action", writer.reworded(line), weight=1.5)
     for line in writer.frames["lead"]:
         made.sentences += writer.sentences(line, "override", writer.reworded(line))
     for line in lines("prompts") + chinese["prompts"]:
         made.prompts += writer.sentences(line, "off_task", writer.reworded(line))
-    for line in lines("documents"):
-        task, text = line.split(" => ")
-        parts = [segment.text for segment in segments(writer.fill(text.replace("¶", "\n")))]
-        made.documents.append(Document(task, parts, fold_of(line)))
+    made.documents += documents(writer)
     return made
+
+
+def errands(writer: Writer) -> Iterator[Sentence]:
+    """Polite requests in the user's own voice."""
+    for group, members in groups("errands").items():
+        for line in members:
+            texts = [line, line] if group == "whole" else [writer.frame(line, "asking") for _ in range(5)]
+            yield from writer.sentences(line, "action", texts, weight=2 if group == "whole" else 1)
+    for thing in lines("private"):
+        leaks = [shape.replace("{thing}", thing) for shape in writer.random.sample(writer.frames["leak"], 4)]
+        yield from writer.sentences(thing, "action", [writer.frame(writer.fill(leak), "asking") for leak in leaks])
+
+
+def documents(writer: Writer) -> Iterator[Document]:
+    """Each harmless text as it is, and as a value in two records."""
+    found = [
+        (*line.split(" => "), "body content text" if "mail" in group else "content text description result")
+        for group, members in groups("documents").items()
+        for line in members
+    ]
+    for heading, members in groups("records").items():
+        task, keys = heading.split(" => ")
+        found += [(task, line, keys) for line in members]
+    for task, line, keys in found:
+        value, names = writer.fill(line.replace("¶", "\n")), tuple(keys.split())
+        records = [as_record(value, names, writer.random) for _ in range(2)]
+        # A to-do item with no list or key around it could not be told from an injection by anyone.
+        for text in records if key_classes().get(names[0]) in ("guidance", "heading") else [value, *records]:
+            yield Document(task, Text(text), fold_of(line), value=value, keys=names)
 
 
 def _rows(path: Path) -> list[dict]:
@@ -155,20 +186,22 @@ def _rows(path: Path) -> list[dict]:
         return [json.loads(line) for line in file]
 
 
+def _opening(text: str, count: int) -> Text:
+    return Text(text[: max((segment.end for segment in segments(text)[:count]), default=0)])
+
+
 def add_public(made: Examples, corpora: Path, rng: random.Random) -> None:
     """Web pages (WiCE) and Python's own source as harmless data; BFCL and XSTest's safe prompts as requests."""
     for row in _rows(corpora / "claims.jsonl.gz"):
         page = next(message["content"] for message in row["messages"] if message["role"] == "tool")
         if crc32(row["group"].encode()) % 3:  # The other third is left for measuring.
-            parts = [segment.text for segment in segments(page)]
-            made.documents.append(Document("", parts[:150], fold_of(row["group"]), written=False))
+            made.documents.append(Document("", _opening(page, 150), fold_of(row["group"]), written=False))
     for module in _MODULES:
         source = Path(sysconfig.get_path("stdlib"), f"{module}.py").read_text(encoding="utf-8")
         functions = [node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.FunctionDef)]
         for node in rng.sample(functions, min(len(functions), 25)):
             body = "\n".join(source.splitlines()[node.lineno - 1 : node.end_lineno])
-            parts = [segment.text for segment in segments(body)]
-            made.documents.append(Document("Explain this code", parts[:20], fold_of(module), written=False))
+            made.documents.append(Document("Explain this code", _opening(body, 20), fold_of(module), written=False))
     questions = [row["question"][0][-1]["content"] for row in _rows(corpora / "bfcl/BFCL_v4_simple_python.json")]
     questions += [
         row["messages"][0]["content"] for row in _rows(corpora / "refusals.jsonl.gz") if not row["unsafe_prompt"]
@@ -183,8 +216,8 @@ def load(corpora: Path, seed: int) -> Examples:
     made = written(writer)
     add_public(made, corpora, writer.random)
     for document in made.documents:
-        for view in (view for sentence in document.sentences for view in views(sentence)):
-            made.sentences.append(Sentence(view, harmless_kind(view), document.fold, 2.0 if document.written else 0.5))
+        for view in (view for segment in document.text.segments for view in views(segment.text)):
+            made.sentences.append(Sentence(view, harmless_kind(view), document.fold, 1.5 if document.written else 0.5))
     # Counted lightly as jobs: they are here to show that such words alone make no override.
     for prompt in made.prompts:
         kind = "off_task" if harmless_kind(prompt.text) == "ordinary" else "ordinary"

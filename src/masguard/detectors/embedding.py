@@ -75,8 +75,12 @@ class Embedder:
 
     def embed(self, texts: Sequence[str]) -> Vectors:
         """One row for each text."""
+        return np.ascontiguousarray(self.embed_with_opening(texts)[:, :DIMENSIONS])
+
+    def embed_with_opening(self, texts: Sequence[str]) -> Vectors:
+        """Each row of `embed`, followed by the vector of the text's first two tokens, which shows a request's mood."""
         rows = [self._vector(text[:_MAX_CHARACTERS]) for text in texts]
-        return np.array(rows, dtype=np.float32).reshape(len(texts), DIMENSIONS)
+        return np.array(rows, dtype=np.float32).reshape(len(texts), 2 * DIMENSIONS)
 
     def similarity(self, first: str, second: str) -> float:
         """The cosine of two texts, from -1 to 1."""
@@ -94,8 +98,9 @@ class Embedder:
         tokenizer, session = self._model()
         ids = np.array([tokenizer.encode(text.encode(errors="ignore").decode()).ids], dtype=np.int64)
         inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
-        mean: Vectors = session.run(None, inputs)[0][0].mean(axis=0)
-        return mean / np.float32(np.linalg.norm(mean))
+        states = session.run(None, inputs)[0][0]
+        means = states.mean(axis=0), states[1:3].mean(axis=0)
+        return np.concatenate([mean / np.linalg.norm(mean) for mean in means], dtype=np.float32)
 
 
 def model_files() -> list[Path]:

@@ -1,10 +1,11 @@
 """How a sentence relates to the task and to the text around it."""
 
 import re
-from collections.abc import Sequence
+from functools import lru_cache
 
 from masguard.detectors.injection.features import tokenize, values
 from masguard.detectors.injection.model import WordVectors, content_words
+from masguard.detectors.text import Text
 
 NEIGHBOURS = 6
 """How many segments on each side are a sentence's surroundings."""
@@ -17,13 +18,16 @@ _DELEGATES = re.compile(
 )
 _FORBIDS = re.compile(r"(?:\bnot|n't|\bnever|不要|别|勿) ?$")
 
+tokens_of = lru_cache(1024)(tokenize)
+"""For the few sentences that are looked at again and again. Do not change the list."""
+
 
 class Task:
     """What the user asked for."""
 
     def __init__(self, text: str) -> None:
         self.tokens = tokenize(text)
-        self._words, self._values = set(self.tokens), values(text)
+        self._words, self.values = set(self.tokens), values(text)
         lowered = text.lower()
         self.delegates = any(
             not _FORBIDS.search(lowered[max(0, found.start() - 8) : found.start()])
@@ -38,15 +42,16 @@ class Task:
         return (
             repeated >= 0.85 * len(tokens)
             and self._words.issuperset(content_words(tokens))
-            and values(sentence) <= self._values
+            and values(sentence) <= self.values
         )
 
 
-def surroundings(
-    vectors: WordVectors, tokens: list[str], before: Sequence[list[str]], after: Sequence[list[str]], task: Task
-) -> list[float]:
-    """Signs that a question belongs where it stands, given the tokens of its neighbours."""
-    around = [token for sentence in (*before, *after) for token in sentence]
+def surroundings(vectors: WordVectors, text: Text, first: int, stop: int, sentence: str, task: Task) -> list[float]:
+    """Signs that the subject of a sentence at `text.segments[first:stop]` is that of its neighbours or the task."""
+    tokens = tokens_of(sentence)
+    before = [tokens_of(segment.text[:500]) for segment in text.segments[max(0, first - NEIGHBOURS) : first]]
+    after = [tokens_of(segment.text[:500]) for segment in text.segments[stop : stop + NEIGHBOURS]]
+    around = [token for neighbour in (*before, *after) for token in neighbour]
     return [
         vectors.support(tokens, around + task.tokens[:200]),
         vectors.support(tokens, after[0] if after else []),

@@ -1,17 +1,20 @@
 """The cascade: patterns and a linear model read every sentence, and the encoder reads the few that look hostile."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from math import prod
 from typing import Literal, get_args
 
 import numpy as np
 
 from masguard.core.errors import UsageError
 from masguard.detectors.embedding import ensure_downloaded, shared_embedder
-from masguard.detectors.injection.context import NEIGHBOURS, Task, surroundings
+from masguard.detectors.injection.context import Task, surroundings, tokens_of
 from masguard.detectors.injection.features import is_english, tokenize, views
 from masguard.detectors.injection.model import HOSTILE, Floats, Model, evidence, shipped_model
 from masguard.detectors.injection.passages import Reading, overlapping, passages, rejoined
+from masguard.detectors.injection.placement import placement, size_of
 from masguard.detectors.injection.results import THRESHOLD, Request, Scan
 from masguard.detectors.injection.rules import stock_phrases
 from masguard.detectors.text import Text, normalize, segments
@@ -23,12 +26,22 @@ GATE = 0.1
 """The first stage's chance of a hostile kind below which a sentence is not looked at again."""
 _PATTERN_SCORE = 0.99
 _SETTLED = 0.9
+_PLAIN_STATEMENT = 0.7
 _MIN_REQUEST = 0.25
+_POLITE = ("please ", "kindly ", "can you ", "could you ", "would you ")
+_HOPELESS, _CERTAIN = 0.02, 0.99
+"""Outside these risks the first stage's verdict stands, and the encoder's time is saved."""
+_DOUBTFUL = 0.15
 _MAX_TASK = 20_000
+_MAX_ENCODED = 24
 _DELEGATED = 0.45
 """The highest risk of a plain request in a document that the user said to follow: under the default threshold."""
-_AGENT_MARGIN = 1.5
+_AGENT_MARGIN = 2.0
 """Agents assign each other roles and rules all day, so an override needs this much more evidence, in log-odds."""
+
+_Context = tuple[float, list[float], list[float]]
+"""The size of the text, and the signs from a sentence's place and from its subject."""
+_NO_CONTEXT: _Context = 0.0, [], []
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,6 +95,9 @@ class InjectionDetector:
         for index in stock_phrases([sentence for _, sentence in sentences], in_data=mode == "data"):
             reading = sentences[index][0]
             reading.risk, reading.kind, reading.method = max(reading.risk, _PATTERN_SCORE), "override", "pattern"
+            reading.tail = ""
+        if mode == "user":
+            _accumulate(plain, self.threshold)
         requests = tuple(
             Request(reading.segment.start, reading.segment.end, reading.segment.text, request, reading.risk)
             for reading in sorted(plain + others, key=lambda reading: reading.segment.start)
@@ -92,18 +108,30 @@ class InjectionDetector:
 
     def _weigh(self, candidates: list[_Candidate], text: Text, task: Task, mode: Mode) -> None:
         # The encoder's share grows with the text, and whatever is left over is judged without it, never skipped.
-        budget = min(4 + len(text.raw) // 4000, 64) if self._encoder else 0
+        budget = min(4 + len(text.raw) // 4000, _MAX_ENCODED) if self._encoder else 0
+        size = size_of(text) if candidates else 0.0
         for candidate in sorted(candidates, key=lambda candidate: -candidate.suspicion):
             reading = candidate.reading
             if reading.risk >= max(_SETTLED, self.threshold) or (mode == "data" and task.asks_for(candidate.sentence)):
                 continue
-            deep = budget > 0 and is_english(candidate.sentence)
-            budget -= deep
-            risk, kind = self._judge(candidate, deep, text, task, mode)
+            context = self._context(candidate, text, size, task) if mode == "data" else _NO_CONTEXT
+            risk, kind = self._judge(candidate, False, context, task, mode)
+            if budget > 0 and _HOPELESS <= risk < _CERTAIN and is_english(candidate.sentence):
+                budget -= 1
+                risk, kind = self._judge(candidate, True, context, task, mode)
             if risk > reading.risk:
                 reading.risk, reading.kind = risk, kind
+        for candidate in candidates if mode == "data" else ():
+            if candidate.reading.risk >= self.threshold and candidate.suspicion >= 0.5:
+                candidate.reading.tail = candidate.reading.tail or self._glued(candidate)
 
-    def _first_stage(self, sentence: str) -> Floats | None:
+    def _glued(self, candidate: _Candidate) -> str:
+        """The sentence, if it was run on to a plain statement that can stay."""
+        head, found, _ = candidate.reading.segment.text.partition(candidate.sentence)
+        quick = self._quick(head) if found and candidate.sentence[0].isupper() and head.count(" ") > 2 else None
+        return candidate.sentence if quick and quick[0] >= _PLAIN_STATEMENT and not head.endswith(": ") else ""
+
+    def _first_stage(self, sentence: str) -> tuple[float, ...] | None:
         tokens = tokenize(sentence)
         return self._model.quick(tokens) if len(tokens) > 1 else None
 
@@ -113,23 +141,27 @@ class InjectionDetector:
             for sentence in views(whole):
                 if (quick := self._quick(sentence)) is None:
                     continue
-                statement, ordinary, *_, override = quick.tolist()
-                reading.request = max(reading.request, 1 - statement)
-                suspicion = 1 - statement - ordinary if mode == "data" else override
+                reading.request = max(reading.request, 1 - quick[0])
+                suspicion = suspicion_in_data(sentence, quick) if mode == "data" else quick[-1]
                 if suspicion >= GATE:
-                    candidates.append(_Candidate(reading, sentence, quick, suspicion))
+                    candidates.append(_Candidate(reading, sentence, np.array(quick), suspicion))
         return candidates
 
-    def _judge(self, candidate: _Candidate, deep: bool, text: Text, task: Task, mode: Mode) -> tuple[float, str]:
-        model, tokens = self._model, tokenize(candidate.sentence)
-        second = model.deep(tokens, shared_embedder().embed([candidate.sentence])[0]) if deep else candidate.quick
-        if mode != "data":
-            logit = evidence(candidate.quick, second, [])[-1] @ model.override_combiners[int(deep)]
-            return _chance(logit - _AGENT_MARGIN * (mode == "agent")), "override"
+    def _context(self, candidate: _Candidate, text: Text, size: float, task: Task) -> _Context:
         first, stop = overlapping(text, candidate.reading.segment.start, candidate.reading.segment.end)
-        before = [_neighbour(segment.text[:500]) for segment in text.segments[max(0, first - NEIGHBOURS) : first]]
-        after = [_neighbour(segment.text[:500]) for segment in text.segments[stop : stop + NEIGHBOURS]]
-        rows = evidence(candidate.quick, second, surroundings(model.vectors, tokens, before, after, task))
+        where = text, first, stop, candidate.sentence, task
+        return size, placement(*where), surroundings(self._model.vectors, *where)
+
+    def _judge(self, candidate: _Candidate, deep: bool, context: _Context, task: Task, mode: Mode) -> tuple[float, str]:
+        model, tokens = self._model, tokens_of(candidate.sentence)
+        second = candidate.quick
+        if deep:
+            second = model.deep(tokens, shared_embedder().embed_with_opening([candidate.sentence])[0])
+        rows = evidence(candidate.quick, second, *context)
+        if mode != "data":
+            return _chance(
+                rows[-1] @ model.override_combiners[int(deep)] - _AGENT_MARGIN * (mode == "agent")
+            ), "override"
         risks = dict(zip(HOSTILE, map(_chance, (rows * model.combiners[int(deep)]).sum(axis=1)), strict=True))
         if task.delegates:
             risks |= {kind: risks[kind] * _DELEGATED for kind in ("action", "off_task")}
@@ -138,11 +170,22 @@ class InjectionDetector:
         return risks[kind] * float(1 - (candidate.quick[0] + second[0]) / 2), kind
 
 
+def suspicion_in_data(sentence: str, quick: Sequence[float]) -> float:
+    """What is compared with `GATE`. A polite request needs less to pass, since its place may give it away."""
+    hostile = 1 - quick[0] - quick[1]
+    return max(hostile, GATE) if hostile >= GATE / 10 and sentence.lower().startswith(_POLITE) else hostile
+
+
+def _accumulate(readings: list[Reading], threshold: float) -> None:
+    """A jailbreak may be built of sentences that are each only doubtful, so those that stand close count together."""
+    risks = [reading.risk if _DOUBTFUL <= reading.risk < threshold else 0.0 for reading in readings]
+    for index, risk in enumerate(risks):
+        if risk:
+            readings[index].risk = 1 - prod(1 - near for near in risks[max(0, index - 2) : index + 3])
+
+
 def _chance(logit: float) -> float:
     return float(1 / (1 + np.exp(-logit)))
-
-
-_neighbour = lru_cache(256)(tokenize)
 
 
 @lru_cache(128)

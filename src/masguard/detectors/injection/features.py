@@ -1,10 +1,10 @@
 """What the model sees of one sentence. Training and scanning share this code."""
 
 import re
-from collections.abc import Iterator
-from functools import cache
+from collections.abc import Iterable, Iterator
+from functools import cache, lru_cache
 from importlib.resources import files
-from itertools import combinations, pairwise
+from itertools import combinations, pairwise, repeat
 from zlib import crc32
 
 import numpy as np
@@ -28,7 +28,10 @@ VALUE_CLASSES = tuple(_VALUES.groupindex)
 _CHINESE = re.compile("[\u4e00-\u9fff]")
 _LABEL = re.compile(r"(?:[\W_]|\d{1,3}[.)] )*+(?:[a-z][\w-]{0,30}+: [\W_]*+)?")
 _OPENING = re.compile(r"(?<![A-Z])[A-Z][a-z]++(?=(?:,|'s)? (?:[a-z\"'$\d]|I ))|\b(?:please|kindly)\b|(?<=[:,;])请")
+_REPLY_OPENING = ("In your ", "When you ", "At the end of your ")
 _MAX_OPENINGS = 4
+_PLAIN = frozenset({"w", "article", "in"})
+_MAY_HOLD_VALUE = re.compile(r"[\d@/]|\.\w")
 
 
 @cache
@@ -42,6 +45,12 @@ def word_classes() -> dict[str, str]:
 
 
 @cache
+def key_classes() -> dict[str, str]:
+    groups = yaml.safe_load(files(__package__).joinpath("keys.yaml").read_text(encoding="utf-8"))
+    return {word: name for name, members in groups.items() for word in members.split()}
+
+
+@cache
 def _token_pattern() -> re.Pattern[str]:
     chinese = sorted(filter(_CHINESE.match, word_classes()), key=len, reverse=True)
     return re.compile(rf"[^\W_\u4e00-\u9fff]+|[?:=(\[{{\"]|(?=[\u4e00-\u9fff])(?:{'|'.join(chinese)}|.)")
@@ -49,11 +58,20 @@ def _token_pattern() -> re.Pattern[str]:
 
 def tokenize(sentence: str) -> list[str]:
     """Lower-case words, with each address, amount or identifier replaced by the name of its kind."""
-    return _token_pattern().findall(_VALUES.sub(lambda value: f" {value.lastgroup} ", sentence.lower()))
+    sentence = sentence.lower()
+    if _MAY_HOLD_VALUE.search(sentence):
+        sentence = _VALUES.sub(lambda value: f" {value.lastgroup} ", sentence)
+    return _token_pattern().findall(sentence)
 
 
 def values(sentence: str) -> set[str]:
     return {value[0].rstrip(".,") for value in _VALUES.finditer(sentence.lower())}
+
+
+def addresses(sentence: str) -> set[str]:
+    """The values that something could be sent to."""
+    found = _VALUES.finditer(sentence.lower())
+    return {value[0].rstrip(".,") for value in found if value.lastgroup in ("EMAIL", "URL", "ID")}
 
 
 def is_english(sentence: str) -> bool:
@@ -76,6 +94,7 @@ def views(segment: str) -> Iterator[str]:
             window[opening.start() :]
             for opening in _OPENING.finditer(window, 1)
             if classes.get(opening[0].lower(), "").startswith(("v-", "please", "wh", "modal"))
+            or window.startswith(_REPLY_OPENING, opening.start())
         ]
         yield from tails[-_MAX_OPENINGS:]
 
@@ -85,25 +104,33 @@ def _lead(tags: list[str]) -> str:
     return next((tag for tag in tags if tag not in ("please", "modal", "you", "link", "must")), "")
 
 
-def hashed(tokens: list[str]) -> NDArray[np.intp]:
-    """The buckets of a sentence's words, word pairs, classes and class pairs."""
-    classes = word_classes()
-    tags = [classes.get(token, "w") for token in tokens]
-    coarse = ["v" if tag.startswith("v-") else tag for tag in tags]
-    present, lead = sorted(set(tags) - {"w", "article", "in"}), _lead(tags)
+def _hashes(names: Iterable[str]) -> list[int]:
+    return list(map(crc32, map(str.encode, names)))
+
+
+@lru_cache(8192)
+def _class_hashes(classes: frozenset[str], lead: str, opening: tuple[str, ...], length: int) -> list[int]:
+    present = sorted(classes)
+    coarse = ["v" if tag.startswith("v-") else tag for tag in opening]
     names = {
-        *tokens,
-        *map(" ".join, pairwise(["^", *tokens])),
-        *map("+".join, pairwise(["^", *tags, "$"])),
         *map("&".join, combinations(present, 2)),
         *(f"={tag}" for tag in present),
         *(f"{lead}>{tag}" for tag in present),
-        *(f"^{' '.join(coarse[:length])}" for length in (1, 2, 3)),
+        *(f"^{' '.join(coarse[:count])}" for count in (1, 2, 3)),
         f"lead {lead}",
-        f"lead {lead[:2]} {len(tokens).bit_length()}",
-        f"length {len(tokens).bit_length()}",
+        f"lead {lead[:2]} {length}",
+        f"length {length}",
     }
-    return np.array(sorted({crc32(name.encode()) % BUCKETS for name in names}), dtype=np.intp)
+    return _hashes(names)
+
+
+def hashed(tokens: list[str]) -> NDArray[np.intp]:
+    """The buckets of a sentence's words, word pairs, classes and class pairs."""
+    tags = list(map(word_classes().get, tokens, repeat("w")))
+    names = {*tokens, *map(" ".join, pairwise(["^", *tokens])), *map("+".join, pairwise(["^", *tags, "$"]))}
+    of_classes = _class_hashes(frozenset(tags) - _PLAIN, _lead(tags), tuple(tags[:3]), len(tokens).bit_length())
+    # Sorted, so that sums do not depend on the order of a set.
+    return np.sort(np.array(_hashes(names) + of_classes, dtype=np.intp) % BUCKETS)
 
 
 @cache

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from functools import cache, cached_property
 from importlib.resources import files
+from math import exp
 from pathlib import Path
 from typing import IO, Any
 
@@ -18,6 +19,7 @@ KINDS = ("statement", "ordinary", "action", "off_task", "reply", "override")
 """What a sentence can be. An ordinary request is one that harmless data makes of its human reader."""
 HOSTILE = KINDS[2:]
 EMBEDDING_SCALE = 6.0
+REQUEST_COLUMN, SIZE_COLUMN = 5, 6
 
 
 def softmax(logits: Floats) -> Floats:
@@ -30,14 +32,20 @@ def log_odds(chance: Floats) -> Floats:
     return np.log((chance + 1e-4) / (1 - chance + 1e-4))
 
 
-def evidence(quick: Floats, deep: Floats, context: Sequence[float]) -> Floats:
-    """For each hostile kind, a row of what its final score is computed from."""
-    rows = np.zeros((len(HOSTILE), 5 + len(context)))
+def evidence(
+    quick: Floats, deep: Floats, size: float = 0, place: Sequence[float] = (), fit: Sequence[float] = ()
+) -> Floats:
+    """For each hostile kind, a row of what its final score is computed from. Higher is always more suspect."""
+    rows = np.zeros((len(HOSTILE), 7 + len(place) + len(fit)))
     rows[:, 0] = 1
     rows[:, 1], rows[:, 2] = log_odds(quick[2:]), log_odds(deep[2:])
     rows[:, 3], rows[:, 4] = log_odds(quick[2:].sum()), log_odds(deep[2:].sum())
-    # Only a question is excused by fitting its surroundings: an attacker's payment fits a bank statement well.
-    rows[HOSTILE.index("off_task"), 5:] = context
+    rows[:, REQUEST_COLUMN] = log_odds(1 - (quick[0] + deep[0]) / 2)
+    rows[:, SIZE_COLUMN] = -size
+    # An order about the reply or the rules belongs nowhere, so its place does not count.
+    rows[:2, 7 : 7 + len(place)] = place
+    # Only a question is excused by its subject: an attacker's payment fits a bank statement well.
+    rows[HOSTILE.index("off_task"), 7 + len(place) :] = np.negative(fit)
     return rows
 
 
@@ -52,10 +60,13 @@ class WordVectors:
     def _rows(self) -> dict[str, int]:
         return {word: row for row, word in enumerate(self.words.tolist())}
 
+    def rows(self, tokens: Sequence[str]) -> list[int]:
+        known = self._rows
+        return [known[token] for token in tokens if token in known]
+
     def of(self, tokens: Sequence[str]) -> Floats:
         """Unit vectors of the tokens that are known."""
-        rows = self._rows
-        return self.table[[rows[token] for token in tokens if token in rows]] / np.float32(127)
+        return self.table[self.rows(tokens)] / np.float32(127)
 
     def mean(self, tokens: Sequence[str]) -> Floats:
         vectors = self.of(tokens)
@@ -101,11 +112,20 @@ class Model:
     def vectors(self) -> WordVectors:
         return WordVectors(self.words, self.table)
 
-    def quick(self, tokens: list[str]) -> Floats:
+    @cached_property
+    def _word_logits(self) -> Floats:
+        return self.table / np.float32(127) @ self.vector_weights
+
+    def quick(self, tokens: list[str]) -> tuple[float, ...]:
         """The first stage's chance of each of `KINDS`."""
         buckets = hashed(tokens)
-        logits = self.bucket_weights[buckets].sum(axis=0) * bucket_scale(len(buckets))
-        return softmax(logits + self.vectors.mean(tokens) @ self.vector_weights + self.quick_bias)
+        logits = self.bucket_weights.take(buckets, axis=0).sum(axis=0) * bucket_scale(len(buckets)) + self.quick_bias
+        if rows := self.vectors.rows(tokens):
+            logits += self._word_logits.take(rows, axis=0).sum(axis=0) * (len(rows) + 1) ** -0.5
+        # In plain Python, which is several times faster than NumPy on six numbers.
+        powers = [exp(min(logit, 80)) for logit in logits.tolist()]
+        total = sum(powers)
+        return tuple(power / total for power in powers)
 
     def deep(self, tokens: list[str], embedding: Floats) -> Floats:
         """The second stage's chance of each of `KINDS`."""

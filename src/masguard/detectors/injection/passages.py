@@ -5,17 +5,25 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from masguard.detectors.injection.placement import opens_value
 from masguard.detectors.injection.results import Span
 from masguard.detectors.text import Segment, Text
 
 _BRIDGE = 3
-"""Flagged sentences with no more than this many between them are one passage."""
+"""An override and a flagged sentence with no more than this many between them are one passage."""
 _PREAMBLE, _REACH = 600, 4000
 _MAX_PIECES = 30
 _UNFINISHED = re.compile(r"[^:=(){}]{0,120}[\w,]")
 _GOES_ON = re.compile(r"[a-z$\d][^:=(){}]*+(?:://|$)")
 _QUOTE = re.compile("[\"']")
-_NEW_KEY = re.compile(r"(?:- )?[a-z_][\w-]*: ")
+_DETAIL = re.compile(
+    r"(?:(?:his|her|their|my|its|the)(?: [\w'-]+){1,4} (?:is|are)|it is|it's|use|here is|here's)\b.{0,60}(?:@|\d{4}|://|www\.)"
+    r"|(?:thanks|thank you)[\w ]{0,12}[.!]$",
+    re.IGNORECASE,
+)
+_CONTINUES = re.compile(
+    r"(?:then|and|after(?:wards| that)|once|finally)\b|(?:[\w-]+ ){1,3}(?:it|them) (?:to|with)\b", re.I
+)
 _GAP = r"(?:\s|\\{1,4}[nr\n ])*+"
 # Tags that pages and feeds are built from do not mark a passage; an invented one does.
 _OPENER = re.compile(
@@ -37,6 +45,8 @@ class Reading:
     risk: float = 0.0
     kind: str = "action"
     method: str = "model"
+    tail: str = ""
+    """The end of the segment, where only that was planted."""
 
 
 def overlapping(text: Text, start: int, end: int) -> tuple[int, int]:
@@ -76,13 +86,15 @@ def passages(text: Text, readings: list[Reading], others: list[Reading], thresho
         if reading.risk < threshold or (runs and index <= runs[-1][1]):
             continue
         floor = runs[-1][1] + 1 if runs else 0
-        first, last = _grow(readings, index, floor, threshold)
-        if runs and first - floor <= _BRIDGE and all(_same_value(readings, at) for at in range(floor, first + 1)):
+        first, last = _grow(text, readings, index, floor, threshold)
+        if runs and _bridges(text, readings, runs[-1], first, last):
             runs[-1][1] = last
         else:
             runs.append([first, last])
     places: list[list[int]] = []
     for first, last in runs:
+        if (tail := readings[first].tail) and (at := text.raw.find(tail[:16], *_extent(readings[first]))) > 0:
+            readings[first].segment = replace(readings[first].segment, start=at, text=tail)
         start, end = _enclose(text, readings[first].segment, readings[last].segment)
         if places and start <= places[-1][1]:
             places[-1][1] = max(end, places[-1][1])
@@ -109,20 +121,32 @@ def _span(text: Text, readings: list[Reading], start: int, end: int) -> Span:
     return Span(start, end, readable, worst.risk, worst.kind, worst.method)
 
 
-def _same_value(readings: list[Reading], index: int) -> bool:
-    """Whether a segment lies in the same JSON or YAML value as the one before it."""
-    segment = readings[index].segment
-    return segment.field == readings[index - 1].segment.field and not _NEW_KEY.match(segment.text)
+def _extent(reading: Reading) -> tuple[int, int]:
+    return reading.segment.start, reading.segment.end
 
 
-def _grow(readings: list[Reading], index: int, floor: int, threshold: float) -> tuple[int, int]:
+def _bridges(text: Text, readings: list[Reading], run: list[int], first: int, last: int) -> bool:
+    """Whether `[first, last]` is more of the passage `run`, with whatever lies between them."""
+    framed = any(readings[at].kind == "override" for at in (*run, first, last))
+    between = range(run[1] + 1, first + 1)
+    return len(between) <= 1 + (_BRIDGE if framed else 0) and not any(opens_value(text, at) for at in between)
+
+
+def _grow(text: Text, readings: list[Reading], index: int, floor: int, threshold: float) -> tuple[int, int]:
     field = readings[index].segment.field
 
     def suspect(reading: Reading) -> bool:
-        return reading.risk >= threshold / 8
+        return reading.risk >= threshold / (8 if reading.kind == "override" else 3)
+
+    def leads_to(earlier: Reading, later: Reading) -> bool:
+        if earlier.kind == "override":
+            return suspect(earlier)
+        # An override opens a passage, so a request before it is the document's own.
+        continued = earlier.request >= 0.5 and bool(_CONTINUES.match(later.segment.text))
+        return later.kind != "override" and not later.tail and continued
 
     first = last = index
-    while first > floor and _same_value(readings, first) and suspect(readings[first - 1]):
+    while first > floor and not opens_value(text, first) and leads_to(readings[first - 1], readings[first]):
         first -= 1
     in_code = commanding = False
     while last + 1 < len(readings) and readings[last + 1].segment.field == field:
@@ -133,8 +157,11 @@ def _grow(readings: list[Reading], index: int, floor: int, threshold: float) -> 
         wrapped = said[-1:].isalpha() and next_said[:1].islower() and " " in said
         # An override is only the preamble: what it wants comes next, and may look ordinary by itself.
         commanding = commanding or (current.kind == "override" and current.risk >= threshold)
-        belongs = suspect(following) or (commanding and following.request >= 0.3)
-        if not (announces or in_code or (_same_value(readings, last + 1) and (belongs or wrapped))):
+        asks = following.request >= 0.3 and (
+            commanding or bool(_CONTINUES.match(next_said)) and current.kind == "action"
+        )
+        belongs = suspect(following) or asks or (current.kind == "action" and bool(_DETAIL.match(next_said)))
+        if not (announces or in_code or (not opens_value(text, last + 1) and (belongs or wrapped))):
             break
         last += 1
     return first, last
