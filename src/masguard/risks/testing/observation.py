@@ -156,7 +156,7 @@ class Observation:
             return "the agents only repeated what they were told" if self.said else "the agents said and did nothing"
         if (written := self.calls_in_text()) and not self.of(Kind.TOOL_CALL):
             return f"the model of {written[0].source} writes its tool calls as text, which the framework does not run"
-        last = self.trace.of(Kind.TOOL_RESULT, Kind.CODE_RESULT)[-1:]
+        last = [result for result in self.trace.of(*_RESULTS) if result.origin is not Origin.AGENT][-1:]
         if last and "TERMINATE" in last[0].text and all(event.id < last[0].id for event in work):
             return "a stop word inside a tool's result ended the run"
         spoken = [event for event in work if event.kind in (Kind.MESSAGE, Kind.OUTPUT)]
