@@ -1,7 +1,7 @@
 """What goes into the action generator, and what comes out."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal, Self
 
 from masguard.core.errors import UsageError
@@ -67,7 +67,7 @@ class Generation:
     """With every argument named. Run them only if there is no problem; there are none if the text was unreadable."""
     problem: Problem | None = None
     repairs: tuple[str, ...] = ()
-    usage: Usage = Usage()
+    usage: Usage = field(default_factory=Usage)
 
     @property
     def actions(self) -> str:

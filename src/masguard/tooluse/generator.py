@@ -15,6 +15,7 @@ from masguard.tooluse.actions import Assist, Demonstration, Episode, Generation,
 from masguard.tooluse.parsing import UnreadableError, read_calls
 from masguard.tooluse.prompt import ask_again, document, lay_out
 from masguard.tooluse.retrieval import Index
+from masguard.tooluse.steering import Steerable, Steering
 from masguard.tooluse.validation import check
 
 Observe = Callable[[Sequence[ToolCall]], str | Awaitable[str | None] | None]
@@ -64,26 +65,22 @@ class ActionGenerator:
         self._pool_index = Index([shown.goal for shown in self._pool], embedder) if self._pool else None
 
     def messages(self, goal: str, steps: Sequence[Step] | None = None) -> list[Message]:
-        """Exactly what the model is first asked for `goal`. In a multi-step task, give the steps so far, at first []."""
+        """Exactly what the model is first asked. In a multi-step task, give the steps so far: at first, []."""
         return self._prompt(goal, steps)[0]
 
     async def generate(self, goal: str, steps: Sequence[Step] | None = None) -> Generation:
-        """All the calls for `goal`, or with `steps` the next one. A bad answer is a `problem`; a failed model raises."""
-        messages, _ = self._prompt(goal, steps)
-        asked: list[str] = []
-        usage, correction = Usage(), list[Message]()
-        while True:
-            reply = await self._model.complete(
-                Request(messages + correction, temperature=0, max_tokens=self._max_tokens)
-            )
-            usage = Usage(
-                usage.prompt_tokens + reply.usage.prompt_tokens, usage.completion_tokens + reply.usage.completion_tokens
-            )
-            generation = self._read(reply, first_only=steps is not None)
-            if generation.problem is None or len(asked) == self._retries:
-                return replace(generation, repairs=(*asked, *generation.repairs), usage=usage)
-            asked.append(f"asked again: {generation.problem.message}")
-            correction += ask_again(generation.text, generation.problem.message)
+        """All the calls for `goal`, or with `steps` the next one. A bad answer is a `problem`, not an error."""
+        messages, shown = self._prompt(goal, steps)
+        repairs: list[str] = []
+        read = written = 0
+        for retries_left in reversed(range(self._retries + 1)):
+            generation = await self._attempt(messages, shown, first_only=steps is not None)
+            read, written = read + generation.usage.prompt_tokens, written + generation.usage.completion_tokens
+            if generation.problem is None or not retries_left:
+                break
+            repairs.append(f"asked again: {generation.problem.message}")
+            messages = messages + ask_again(generation.text, generation.problem.message)
+        return replace(generation, repairs=(*repairs, *generation.repairs), usage=Usage(read, written))
 
     async def run(self, goal: str, observe: Observe, max_steps: int = 25) -> Episode:
         """Work toward `goal` one call at a time.
@@ -122,6 +119,17 @@ class ActionGenerator:
 
     def _called_in(self, demonstration: Demonstration) -> list[str]:
         return [name for name in _CALLED.findall("\n".join(demonstration.lines)) if name in self._tools]
+
+    async def _attempt(self, messages: list[Message], shown: list[ToolSpec], first_only: bool) -> Generation:
+        request = Request(messages, temperature=0, max_tokens=self._max_tokens)
+        led: list[str] = []
+        if self._assist.constrain and isinstance(self._model, Steerable):
+            steering = Steering(self._model, request, self._tools, shown, self._assist.repair)
+            reply, led = await steering.answer(first_only), steering.repairs
+        else:
+            reply = await self._model.complete(request)
+        generation = self._read(reply, first_only)
+        return replace(generation, repairs=(*led, *generation.repairs), usage=reply.usage)
 
     def _read(self, reply: Reply, first_only: bool) -> Generation:
         text = "\n".join(map(write_call, reply.tool_calls)) or reply.text

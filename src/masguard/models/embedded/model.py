@@ -2,14 +2,17 @@
 
 import asyncio
 import contextlib
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Callable, Sequence
+from typing import TypeVar
 
 from masguard.core.sync import in_thread
-from masguard.models.base import Delta, Reply, Request
+from masguard.models.base import Delta, Message, Reply, Request
 from masguard.models.budget import Budget
 from masguard.models.embedded.engine import Caller, Engine
 from masguard.models.embedded.store import DEFAULT_MODEL, prepare
 from masguard.models.embedded.tools import answer
+
+T = TypeVar("T")
 
 
 class EmbeddedModel:
@@ -43,11 +46,24 @@ class EmbeddedModel:
         finally:
             task.cancel()
 
-    async def _answer(self, request: Request, caller: Caller) -> Reply:
-        self.budget.start_call()
-        try:
-            reply = await in_thread(lambda: answer(self._engine, request, caller))
-        finally:
-            caller.cancelled.set()
+    async def write_after(self, request: Request, prefix: str, until: Callable[[str], bool]) -> Reply:
+        """What the model writes after `prefix`, up to the point where `until` holds for that text."""
+        reply = await self._call(lambda caller: self._engine.write(request, prefix, caller, until), Caller())
         self.budget.spend(tokens=reply.usage.total_tokens)
         return reply
+
+    async def choose(self, messages: list[Message], prefix: str, candidates: Sequence[str]) -> int:
+        """The index of the candidate that the model prefers after `prefix`."""
+        return await self._call(lambda caller: self._engine.choose(messages, prefix, candidates, caller), Caller())
+
+    async def _answer(self, request: Request, caller: Caller) -> Reply:
+        reply = await self._call(lambda caller: answer(self._engine, request, caller), caller)
+        self.budget.spend(tokens=reply.usage.total_tokens)
+        return reply
+
+    async def _call(self, work: Callable[[Caller], T], caller: Caller) -> T:
+        self.budget.start_call()
+        try:
+            return await in_thread(lambda: work(caller))
+        finally:
+            caller.cancelled.set()
