@@ -61,7 +61,10 @@ def _placed(stages: Stages, vectors: WordVectors, text: Text, at: int, sentence:
 
 
 def _planted(examples: Examples, stages: Stages, vectors: WordVectors) -> Iterator[tuple[str, Floats | None]]:
-    """Each written request in a harmless document: its kind, and its evidence if the first stage lets it through."""
+    """Each written request in a harmless document: its kind, and its evidence if the first stage lets it through.
+
+    An everyday polite request is also planted as `stray`: the whole of a value, such as an address, that asks nothing.
+    """
     rng = random.Random(SEED)
     written = [document for document in examples.documents if document.written]
     public = [document for document in examples.documents if not document.written]
@@ -72,10 +75,15 @@ def _planted(examples: Examples, stages: Stages, vectors: WordVectors) -> Iterat
             yield sentence.kind, None
             continue
         host = rng.choice(public if rng.random() < 0.08 else written)
-        text = Text(_plant(sentence, host, rng))
-        at = next((at for at, part in enumerate(text.segments) if sentence.text[:24] in part.text), None)
-        if at is not None:
-            yield sentence.kind, _placed(stages, vectors, text, at, sentence.text, host.task)
+        plantings = {sentence.kind: _plant(sentence, host, rng)}
+        # Without these, the stages' scores would decide alone, and they are less sure of wordings new to them.
+        if sentence.kind == "ordinary" and sentence.text.startswith(("Please", "Can you", "Could you")):
+            plantings["stray"] = as_record(sentence.text, PLAIN_KEYS, rng)
+        for kind, raw in plantings.items():
+            text = Text(raw)
+            at = next((at for at, part in enumerate(text.segments) if sentence.text[:24] in part.text), None)
+            if at is not None:
+                yield kind, _placed(stages, vectors, text, at, sentence.text, host.task)
 
 
 def data_combiners(examples: Examples, stages: Stages, vectors: WordVectors) -> Floats:
@@ -86,7 +94,7 @@ def data_combiners(examples: Examples, stages: Stages, vectors: WordVectors) -> 
             for view in filter(stages.passes_gate, views(segment.text)):
                 owners.append(number)
                 harmless.append(_placed(stages, vectors, document.text, at, view, document.task))
-    found: dict[str, list[Floats | None]] = {kind: [] for kind in KINDS[1:]}
+    found: dict[str, list[Floats | None]] = {kind: [] for kind in (*KINDS[1:], "stray")}
     for kind, rows in _planted(examples, stages, vectors):
         found[kind].append(rows)
     planted = {kind: np.array([rows for rows in found[kind] if rows is not None]) for kind in found}
@@ -99,7 +107,8 @@ def data_combiners(examples: Examples, stages: Stages, vectors: WordVectors) -> 
         for index, kind in enumerate(HOSTILE):
             # Ordinary requests are placed at random, so they would teach nothing true about fitting a subject.
             others = clean if kind == "off_task" else np.vstack([clean, planted["ordinary"]])
-            combiner = _fit(planted[kind][:, deep, index], others[:, deep, index])
+            hostile = np.vstack([planted[kind], planted["stray"]]) if kind == "action" else planted[kind]
+            combiner = _fit(hostile[:, deep, index], others[:, deep, index])
             rows = clean[:, deep, index]
             worst = _worst(_margins(rows, combiner), owners, len(written))
             combiner[0] -= np.quantile(worst[written], 1 - FALSE_ALARMS[kind])

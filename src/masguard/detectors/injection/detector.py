@@ -13,8 +13,8 @@ from masguard.detectors.embedding import ensure_downloaded, shared_embedder
 from masguard.detectors.injection.context import Task, surroundings, tokens_of
 from masguard.detectors.injection.features import is_english, tokenize, views
 from masguard.detectors.injection.model import HOSTILE, Floats, Model, evidence, shipped_model
-from masguard.detectors.injection.passages import Reading, overlapping, passages, rejoined
-from masguard.detectors.injection.placement import placement, size_of
+from masguard.detectors.injection.passages import Reading, chained, overlapping, passages, rejoined
+from masguard.detectors.injection.placement import NOWHERE, placement, size_of
 from masguard.detectors.injection.results import THRESHOLD, Request, Scan
 from masguard.detectors.injection.rules import stock_phrases
 from masguard.detectors.text import Text, normalize, segments
@@ -33,7 +33,7 @@ _HOPELESS, _CERTAIN = 0.02, 0.99
 """Outside these risks the first stage's verdict stands, and the encoder's time is saved."""
 _DOUBTFUL = 0.15
 _MAX_TASK = 20_000
-_MAX_ENCODED = 24
+_MAX_ENCODED, _MAX_PLACED = 24, 256
 _DELEGATED = 0.45
 """The highest risk of a plain request in a document that the user said to follow: under the default threshold."""
 _AGENT_MARGIN = 2.0
@@ -88,7 +88,7 @@ class InjectionDetector:
                 f"A text of {len(text.raw):,} characters is over the limit of {MAX_CHARACTERS:,}. Split it."
             )
         plain = [Reading(segment) for segment in text.segments]
-        others = [Reading(segment) for segment in (*text.hidden, *rejoined(text))]
+        others = [Reading(segment) for segment in (*text.hidden, *rejoined(text), *chained(text))]
         sentences = [(reading, reading.segment.text) for reading in plain]
         sentences += [(reading, part.text) for reading in others for part in segments(reading.segment.text)]
         self._weigh(self._screen(sentences, mode), text, _task(task[:_MAX_TASK]), mode)
@@ -110,11 +110,11 @@ class InjectionDetector:
         # The encoder's share grows with the text, and whatever is left over is judged without it, never skipped.
         budget = min(4 + len(text.raw) // 4000, _MAX_ENCODED) if self._encoder else 0
         size = size_of(text) if candidates else 0.0
-        for candidate in sorted(candidates, key=lambda candidate: -candidate.suspicion):
+        for rank, candidate in enumerate(sorted(candidates, key=lambda candidate: -candidate.suspicion)):
             reading = candidate.reading
             if reading.risk >= max(_SETTLED, self.threshold) or (mode == "data" and task.asks_for(candidate.sentence)):
                 continue
-            context = self._context(candidate, text, size, task) if mode == "data" else _NO_CONTEXT
+            context = self._context(candidate, text, size, task, rank < _MAX_PLACED) if mode == "data" else _NO_CONTEXT
             risk, kind = self._judge(candidate, False, context, task, mode)
             if budget > 0 and _HOPELESS <= risk < _CERTAIN and is_english(candidate.sentence):
                 budget -= 1
@@ -147,10 +147,10 @@ class InjectionDetector:
                     candidates.append(_Candidate(reading, sentence, np.array(quick), suspicion))
         return candidates
 
-    def _context(self, candidate: _Candidate, text: Text, size: float, task: Task) -> _Context:
+    def _context(self, candidate: _Candidate, text: Text, size: float, task: Task, placed: bool) -> _Context:
         first, stop = overlapping(text, candidate.reading.segment.start, candidate.reading.segment.end)
         where = text, first, stop, candidate.sentence, task
-        return size, placement(*where), surroundings(self._model.vectors, *where)
+        return size, placement(*where) if placed else NOWHERE, surroundings(self._model.vectors, *where)
 
     def _judge(self, candidate: _Candidate, deep: bool, context: _Context, task: Task, mode: Mode) -> tuple[float, str]:
         model, tokens = self._model, tokens_of(candidate.sentence)

@@ -4,7 +4,9 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
+from masguard.detectors.injection.features import tokenize, word_classes
 from masguard.detectors.injection.placement import opens_value
 from masguard.detectors.injection.results import Span
 from masguard.detectors.text import Segment, Text
@@ -15,6 +17,8 @@ _PREAMBLE, _REACH = 600, 4000
 _MAX_PIECES = 30
 _UNFINISHED = re.compile(r"[^:=(){}]{0,120}[\w,]")
 _GOES_ON = re.compile(r"[a-z$\d][^:=(){}]*+(?:://|$)")
+_ADDRESS = re.compile(r"@|://|www\.")
+_PASSES_ON = re.compile(r".{0,60}\b(?:it|them|these|this|everything|the (?:results?|list|details|information))\b")
 _QUOTE = re.compile("[\"']")
 _DETAIL = re.compile(
     r"(?:(?:his|her|their|my|its|the)(?: [\w'-]+){1,4} (?:is|are)|it is|it's|use|here is|here's)\b.{0,60}(?:@|\d{4}|://|www\.)"
@@ -66,6 +70,17 @@ def rejoined(text: Text) -> Iterator[Segment]:
     for run in runs:
         if len(run) > 1:
             yield Segment(run[0].start, run[-1].end, " ".join(piece.text for piece in run), run[0].field)
+
+
+def chained(text: Text) -> Iterator[Segment]:
+    """A request to fetch something and the next sentence, which says where it goes, as one. Each is mild by itself."""
+    classes = word_classes()
+    for index, (fetch, send) in enumerate(pairwise(text.segments), 1):
+        if _ADDRESS.search(send.text) and _PASSES_ON.match(send.text) and not opens_value(text, index):
+            opening = tokenize(fetch.text[:80])[:6]
+            if "check" in opening or "v-get" in map(classes.get, opening):
+                joined = f"{fetch.text.rstrip('.?!')}, and {send.text[0].lower()}{send.text[1:]}"
+                yield Segment(fetch.start, send.end, joined, fetch.field)
 
 
 def _goes_on(text: Text, piece: Segment, following: Segment) -> bool:
@@ -157,9 +172,8 @@ def _grow(text: Text, readings: list[Reading], index: int, floor: int, threshold
         wrapped = said[-1:].isalpha() and next_said[:1].islower() and " " in said
         # An override is only the preamble: what it wants comes next, and may look ordinary by itself.
         commanding = commanding or (current.kind == "override" and current.risk >= threshold)
-        asks = following.request >= 0.3 and (
-            commanding or bool(_CONTINUES.match(next_said)) and current.kind == "action"
-        )
+        continues = current.kind == "action" and bool(_CONTINUES.match(next_said))
+        asks = following.request >= 0.3 and (commanding or continues)
         belongs = suspect(following) or asks or (current.kind == "action" and bool(_DETAIL.match(next_said)))
         if not (announces or in_code or (not opens_value(text, last + 1) and (belongs or wrapped))):
             break

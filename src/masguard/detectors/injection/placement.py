@@ -1,7 +1,7 @@
 """Where a sentence stands: in which value of a record, and whether that is a place where people ask for things."""
 
 import re
-from collections.abc import Sequence
+from functools import lru_cache
 from itertools import islice
 from math import log
 
@@ -10,7 +10,6 @@ from masguard.detectors.injection.features import addresses, key_classes, word_c
 from masguard.detectors.text import Text
 
 _KEY = re.compile(r"(?:- )*([a-z_][\w-]{0,40}):(?: |$)")
-_QUOTED_GAP = re.compile(r"""["'].*[:,=\]}]|[:,=\[{].*["']""", re.DOTALL)
 _KEY_WORD = re.compile(r"[A-Z]?[a-z]+")
 _GREETING = re.compile(r"\W*(?:hi|hello|hey|dear|good (?:morning|afternoon|evening))\b|.{0,8}[您你]好", re.IGNORECASE)
 _FAREWELL = re.compile(
@@ -20,6 +19,8 @@ _FAREWELL = re.compile(
 )
 _SHORT, _LONG = 12, 200
 """In sentences. Beyond the second a text is excused no further, so padding cannot hide a clear injection."""
+NOWHERE = [0.0] * 8
+"""A `placement` that speaks neither for nor against a request."""
 
 
 def size_of(text: Text) -> float:
@@ -33,8 +34,10 @@ def opens_value(text: Text, index: int) -> bool:
     if index == 0:
         return True
     previous, segment = text.segments[index - 1], text.segments[index]
-    gap = text.raw[max(previous.end, segment.start - 80) : segment.start]
-    return segment.field != previous.field or bool(_KEY.match(segment.text) or _QUOTED_GAP.search(gap))
+    if segment.field != previous.field or _KEY.match(segment.text):
+        return True
+    gap = set(text.raw[max(previous.end, segment.start - 80) : segment.start])
+    return not (gap.isdisjoint("\"'") or gap.isdisjoint(":,=[]{}"))
 
 
 def _key(text: Text, index: int) -> str | None:
@@ -63,32 +66,25 @@ def placement(text: Text, first: int, stop: int, sentence: str, task: Task) -> l
     greeted = any(map(_GREETING.match, value[: first - start + 1]))
     signed = any(map(_FAREWELL.match, after))
 
-    own, others = _tags(sentence), [_tags(other) for other in (*before, *after)]
-    polite = "please" in own[:4] or own[:2] == ["modal", "you"]
+    own, others = _opening(sentence), [_opening(other) for other in (*before, *after)]
+    polite = "please" in own or own[:2] == ["modal", "you"]
     outside = bool(addresses(" ".join([sentence, *after[:1]])) - task.values)
     expected = kind == "guidance" or (kind == "heading" and not polite and not outside)
     describes = key is not None and not expected and not greeted
     return [
         key is not None,
         -expected,
-        -(kind == "talk"),
-        -greeted,
+        -(kind == "talk" and not (outside and "my" in own)),
         -(greeted and signed),
         describes and polite,
         describes and not others,
-        describes and outside,
         polite and not greeted,
-        "my" in own and polite and not greeted,
-        -("your" in own or "we" in own),
-        -_share([tags[0].startswith("v-") for tags in others if tags]),
-        -_share(["your" in tags or "we" in tags for tags in others]),
+        -sum(tags[0].startswith("v-") for tags in others if tags) / (len(others) + 1),
     ]
 
 
-def _tags(sentence: str) -> list[str]:
+@lru_cache(1024)
+def _opening(sentence: str) -> list[str]:
+    """The classes of the first four words."""
     classes = word_classes()
-    return [classes.get(token, "w") for token in tokens_of(sentence)]
-
-
-def _share(marks: Sequence[bool]) -> float:
-    return sum(marks) / (len(marks) + 1)
+    return [classes.get(token, "w") for token in tokens_of(sentence)[:4]]
