@@ -60,8 +60,8 @@ class ActionGenerator:
         if embeddings:
             ensure_downloaded()
         embedder = shared_embedder() if embeddings else None
-        too_many = assist.retrieval and len(tools) > max_tools
-        self._tool_index = Index([document(tool) for tool in tools], embedder) if too_many else None
+        ranked = assist.retrieval and len(tools) > (max_tools if self._pool else 1)
+        self._tool_index = Index([document(tool) for tool in tools], embedder) if ranked else None
         self._pool_index = Index([shown.goal for shown in self._pool], embedder) if self._pool else None
 
     def messages(self, goal: str, steps: Sequence[Step] | None = None) -> list[Message]:
@@ -112,7 +112,9 @@ class ActionGenerator:
         demonstrations = [self._pool[index] for index in reversed(best)]
         names = self._names
         if self._tool_index:
-            found = [names[index] for index in sorted(self._tool_index.search(goal, self._max_tools))]
+            ranking = self._tool_index.search(goal, self._max_tools)
+            # With no demonstration to go by, a small model leans toward the tool that it read last.
+            found = [names[index] for index in (sorted(ranking) if demonstrations else reversed(ranking))]
             names = list(dict.fromkeys(found + [name for shown in demonstrations for name in self._called_in(shown)]))
         tools = [self._tools[name] for name in names]
         return lay_out(goal, tools, demonstrations, steps, self._assist, self._instructions), tools

@@ -18,13 +18,16 @@ _STRING = r'''"""(?:\\.|[^\\])*?(?:"""|\Z)|"(?:\\.|[^"\\\n])*+"?|'(?:\\.|[^'\\\n
 _MARK = re.compile(rf"{_STRING}|#[^\n]*|[(\[{{}}\])]", re.DOTALL)
 # Python refuses a parameter named `from` or `max-price`, which an API is free to have.
 _STRING_OR_KEYWORD = re.compile(rf"{_STRING}|#[^\n]*|(?<![\w.$-])([^\W\d][\w.-]*+|\$\w++)\s*+=(?!=)", re.DOTALL)
-_OPENING = re.compile(r"(?<![A-Za-z0-9_.-])([^\W\d][\w.-]*+)\(|^[ \t]*+(?:#|//)[^\n]*|\{", re.MULTILINE)
+_OPENING = re.compile(r"(?<![A-Za-z0-9_.-])([^\W\d][\w.-]{0,127}+)\(|(?:^|(?<=\)))[ \t;,]*+(?:#|//)[^\n]*|\{", re.MULTILINE)
 _LEAD = re.compile(r"\s*+(?:[-*,;\[`>]\s*+|\d++[.)]\s++|(?:CALL|Call:|Action:)\s++|\w++\s*+=\s*+|await\s++)*+")
 _FENCE = re.compile(r"^[ \t]*+```[\w-]*+[ \t]*+\n(.*?)(?:^[ \t]*+```|\Z)", re.DOTALL | re.MULTILINE)
 _PROGRAM = re.compile(
-    r"(?:^|;)[ \t]*+(?:(?:for|while|if|elif|else|def|class|try|with|async|lambda)\b[^\n]*:|import \w|from \S++ import)",
+    r"(?:^|;)[ \t]*+(?:(?:for [\w, ()]{1,80} in|while|if|elif|else|def|class|try|with|async|lambda)\b[^\n]{0,200}:"
+    r"|import \w|from [\w.]++ import)",
     re.MULTILINE,
 )
+_EXPRESSION_GOES_ON = re.compile(r"\.[^\W\d]|[(\[]|[ \t]++(?:if\b[^\n]*\belse\b|for [\w, ()]{1,80} in\b|[*+]\s*+\d)")
+_NO_PROGRAMS = "The answer is a program. Write only calls, with no import, loop or condition."
 _JSON_NAMES = {"true": True, "false": False, "null": None}
 _NOT_LITERAL = (ValueError, TypeError, SyntaxError, RecursionError, MemoryError, OverflowError)
 
@@ -90,6 +93,8 @@ def _scan(text: str, names: Container[str]) -> Iterator[Written]:
             except UnreadableError:
                 if opens_line or end is None or "=" in text[position:end]:
                     raise
+            if opens_line and _EXPRESSION_GOES_ON.match(text, end):
+                raise UnreadableError(_NO_PROGRAMS)
             position = after_call = end
     _refuse_program(text, position, len(text))
 
@@ -99,7 +104,7 @@ def _refuse_program(text: str, start: int, end: int) -> None:
     line_end = text.find("\n", end)
     found = _PROGRAM.search(text, start, min(end + 200, len(text) if line_end < 0 else line_end))
     if found and found.start() < end:
-        raise UnreadableError("The answer is a program. Write only calls, with no import, loop or condition.")
+        raise UnreadableError(_NO_PROGRAMS)
 
 
 def closing(text: str, start: int) -> int | None:

@@ -83,12 +83,13 @@ def _is_open(tool: ToolSpec) -> bool:
 def _mend(arguments: dict[str, Any], tool: ToolSpec) -> list[str]:
     repairs = []
     for key, schema in (tool.parameters.get("properties") or {}).items():
-        if key not in arguments or not fault_in(value := arguments[key], schema, tool):
+        if key not in arguments:
             continue
-        if value is None and key not in required(tool):
+        value, mended = arguments[key], _coerce(arguments[key], schema, tool.parameters)
+        if value is None and key not in required(tool) and fault_in(value, schema, tool):
             del arguments[key]
             repairs.append(f"{tool.name}: {key}=None was left out")
-        elif not fault_in(mended := _coerce(value, schema, tool.parameters), schema, tool):
+        elif repr(mended) != repr(value) and not fault_in(mended, schema, tool):
             arguments[key] = mended
             repairs.append(f"{tool.name}: {key}={write_value(value)[:80]} became {write_value(mended)[:80]}")
     return repairs
@@ -109,9 +110,11 @@ def _coerce(value: Any, schema: Any, root: Schema) -> Any:
         return {key: _coerce(item, (schema.get("properties") or {}).get(key), root) for key, item in value.items()}
     if kind == "string" and type(value) is int:
         return str(value)
+    if kind == "integer" and type(value) is float and value.is_integer() and abs(value) < 2**53:
+        return int(value)
     if not isinstance(value, str):
         return value
-    if kind in ("integer", "number") and _NUMBER.fullmatch(value.strip()):
+    if (kind == "number" or (kind == "integer" and "." not in value)) and _NUMBER.fullmatch(value.strip()):
         return json.loads(value)
     if kind == "boolean":
         return {"true": True, "false": False}.get(value.strip().lower(), value)
