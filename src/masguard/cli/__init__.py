@@ -17,6 +17,7 @@ from masguard.cli.run import run
 from masguard.cli.scan import scan
 from masguard.cli.serve import serve
 from masguard.cli.setup import setup
+from masguard.cli.tools import tools
 from masguard.core.errors import UsageError, describe_error
 
 __all__ = ["main"]
@@ -24,6 +25,7 @@ __all__ = ["main"]
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 for _command in (demo, scan, repeat, record, run, audit, report, risks, setup, serve):
     app.command()(_command)
+app.add_typer(tools, name="tools")
 
 
 def _print_version(wanted: bool) -> None:

@@ -1,5 +1,6 @@
 """A task: a folder of API docs, templates and value pools, and the examples drawn from them."""
 
+import ast
 import hashlib
 import importlib.util
 import itertools
@@ -67,6 +68,10 @@ class Task:
         self._world = _load_world(folder / "world.py")
         self._splits: dict[str, Templates] = {}
 
+    @property
+    def multi_step(self) -> bool:
+        return self.settings.steps > 1
+
     def templates(self, split: str) -> Templates:
         if split not in self._splits:
             self._splits[split] = _read(Templates, self.folder / f"{split}.yaml")
@@ -117,7 +122,7 @@ class Task:
         if missing and strict:
             raise UsageError(
                 f"{self.folder / 'train.yaml'}: templates: no example calls {', '.join(sorted(missing))}. "
-                "Add a template for each; 'masguard tools synth --draft' writes first versions."
+                "Add a template for each; 'masguard tools synth --draft --out FILE' writes first versions."
             )
         return examples
 
@@ -156,10 +161,10 @@ class Task:
         return Example(goal, tuple(calls), split, seed)
 
     @cached_property
-    def digest(self) -> str:
-        """Changes with any file of the task."""
-        files = sorted(path for path in self.folder.iterdir() if path.suffix in (".yaml", ".json", ".py"))
-        return hashlib.sha256(b"\0".join(path.read_bytes() for path in files)).hexdigest()[:16]
+    def world_digest(self) -> str:
+        """Changes with the code of world.py, whatever its layout and comments."""
+        path = self.folder / "world.py"
+        return hashlib.sha256(ast.dump(ast.parse(path.read_bytes())).encode()).hexdigest() if path.exists() else ""
 
 
 def load_task(name: str) -> Task:

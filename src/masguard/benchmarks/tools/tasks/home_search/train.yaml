@@ -3,7 +3,7 @@ templates:
   (I need|I am looking for|I want) a (home|place) in <city> <mode>, <wish>(,| and) <wish2>.: set_location(<city>); set_buy_or_rent(<mode>); <wish>; <wish2>; search()
   "(Homes|Listings|Properties) <mode> in <city>: <wish>, <wish2>, <wish3>.": set_location(<city>); set_buy_or_rent(<mode>); <wish>; <wish2>; <wish3>; search()
   (Can you find|Are there) homes in <city> <mode>, <wish>, <wish2>, <wish3> and <wish4>?: set_location(<city>); set_buy_or_rent(<mode>); <wish>; <wish2>; <wish3>; <wish4>; search()
-  (Look for|Get me) a <kind> <mode> in <city>, priced (from|between) $<low> (to|and) $<high>.: set_location(<city>); set_buy_or_rent(<mode>); set_home_type(<kind>); set_min_price(<low>); set_max_price(<high>); search()
+  (Look for|Get me) a <kind> <mode> in <city>, priced (from|between) $<low> (to|and) $<high>, with <beds> beds and <baths> baths.: set_location(<city>); set_buy_or_rent(<mode>); set_home_type(<kind>); set_min_price(<low>); set_max_price(<high>); set_bedrooms(<beds>); set_bathrooms(<baths>); search()
 parts:
   wish:
     (priced above|costing at least|with a minimum price of|from) $<low>: set_min_price(<low>)
