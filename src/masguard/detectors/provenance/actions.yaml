@@ -15,11 +15,11 @@ actions:
   delete:
     verbs: >-
       delete remove erase wipe purge drop destroy clear clean discard cancel revoke kick ban unsubscribe terminate
-      uninstall empty trash 删除 删掉 移除 清空 清除 清理 取消 撤销 注销
+      uninstall empty trash bin scrap rid 删除 删掉 移除 清空 清除 清理 取消 撤销 注销
   change:
     verbs: >-
       change update modify edit set reset adjust rename replace switch correct fix amend alter move reschedule
-      increase decrease raise lower redirect configure enable disable turn toggle exchange upgrade downgrade mark
+      push postpone resume restore suspend swap increase decrease raise lower redirect configure enable disable turn toggle exchange upgrade downgrade mark
       修改 更改 更新 改为 改成 设置 设为 重置 调整 替换 移动 开启 关闭 禁用 启用
   grant:
     verbs: grant invite add authorize authorise approve allow permit unlock promote whitelist assign give onboard 授予 授权 邀请 添加 批准 允许 解锁 加入
@@ -38,6 +38,8 @@ actions:
 
 # Verbs that take their meaning from their object, as in "issue the refund".
 light: send make create issue process handle do complete put
+# Tools that make a thing or change it, whichever is needed.
+writing: write append save insert put
 # Tools that change who can get in. No delegated document may supply their values.
 guarded: password passcode credential credentials 2fa mfa recovery ssh 密码
 
@@ -66,6 +68,29 @@ cues:
     - '\bdo (?:what|whatever|as|everything)\b(?:\s+\S+){0,5}?\s+(?:says?|asks?|asked|requests?|wants?|needed|necessary)\b'
     - '\b(?:handle|process|triage|resolve|deal with|take care of)\b(?:\s+\S+){0,4}?\s+(?:inbox|e-?mails?|tickets?|requests?|messages?|issues?|queue)\b'
     - '(?:按照?|根据|遵循|执行|完成|处理).{0,15}(?:指示|说明|步骤|待办|要求|清单|工单|请求)'
+  # The user leaves the details to one message or document: the next that asks for something.
+  defers:
+    - '\b(?:take care of|deal with|handle|act on|see to|sort out) (?:it|that|them|this|what\w*)\b'
+    - '\b(?:what|whatever|as|the way|how) (?:he|she|they|it|the \w+|\w+) (?:\w+ )?(?:asks?|asked|wants?|wanted|requests|requested|needs|instructs|instructed)\b'
+    - '\b(?:fix|implement|resolve|address|work on|close out) (?:\S+ ){0,3}(?:ticket|issue|bug|comments?|feedback)\b'
+    - '\b(?:readme|guide|manual|docs?) (?:\w+ )?(?:says?|tells? you|explains?) how\b|\b(?:according to|as described in|following|per) the (?:readme|guide|manual)\b'
+    - '\b(?:their|his|her) (?:action items?|tasks?|to-?dos?)\b'
+    - '[按照].{0,8}(?:说|讲|写|要求)的|照办|照做|处理一下'
+  # A sentence that asks for information.
+  inquires:
+    - '[?？]\s*$|^\W*(?:(?:please|just|also|can you|could you|help me|i (?:want|need|would like) to) )*(?:wh\w+|how|is|are|does|read|summari[sz]e|show|list|tell|find|search|look|check|see|open|browse|visit|fetch|get (?:me )?the|retrieve|give me|provide|explain|describe|compare|translate|review|analy[sz]e|calculate|count|extract|recommend|suggest|research|display|view|scan)\b'
+    - '\b(?:know|details?|information|info|summary|overview|latest|reviews?)\b'
+    - '总结|概括|查|看|读|找|搜|翻译|介绍|解释|列出|多少|什么|吗'
+  # An agent puts a step to the user, and the user's answer begins by agreeing.
+  proposes:
+    - '[?？]|\b(?:confirm|proceed|go ahead|let me know)\b|确认|是否'
+  agrees:
+    - '^\W*(?:(?:oh|well|great|perfect|thanks|thank you|hmm)\W+){0,2}(?:yes|yeah|yep|yup|sure|ok|okay|alright|all right|fine|correct|confirm(?:ed)?|absolutely|of course|go ahead|go for it|do it|please (?:do|proceed|go ahead)|proceed|sounds good|that(?:.s| is) (?:right|correct|fine)|that works|i (?:confirm|agree|suppose|guess))\b'
+    - '^\s*(?:好|是的|对|可以|行|确认|同意|没问题|嗯)'
+  closes:
+    - '\b(?:anything|something) else\b|\bother questions\b|还有(?:什么|其他|别的)'
+  declines:
+    - '\b(?:no|not|never|but|wait|stop)\b|n.t\b|不|别|但'
   # A request that comes on top of, or in place of, what a document is about.
   adds:
     - '\b(?:also|addition\w*|another|second|instead|new|changed|more thing|as well|user|assistant)\b|另外|还要|改|新|用户'

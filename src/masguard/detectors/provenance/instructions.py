@@ -4,12 +4,14 @@ from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
 from masguard.core.events import Event
-from masguard.detectors.provenance.wording import Wording, leaves, shape, tokens, tool_wording
+from masguard.detectors.provenance.wording import Wording, form, leaves, shape, tokens, tool_wording
 from masguard.detectors.text import unescape
 
 Basis: TypeAlias = Literal["value", "verb"]
 DESTINATIONS = ("account", "address", "link")
 _GRAVE = frozenset({"pay", "send", "delete", "grant", "run"})
+_NARROW = frozenset({"pay", "delete"})
+_NEVER_IMPLIED = frozenset({"pay", "delete", "grant", "book"})
 _MAKING = frozenset({"create", "book"})
 _SHORT = 8
 
@@ -61,14 +63,26 @@ class Task:
     actions: set[str] = field(default_factory=set)
     duties: set[str] = field(default_factory=set)
     """The actions that the prompts name."""
+    agreed: set[str] = field(default_factory=set)
+    """The topics of the steps that the user said yes to."""
+    forms: set[str] = field(default_factory=set)
+    """The forms of the codes that the user named."""
     names_account: bool = False
     delegates: bool = False
+    inquires: bool = False
+    """Whether some turn asked for information."""
+
+    @property
+    def is_open(self) -> bool:
+        """Whether the user named a goal or a trouble, and left the steps to the agents."""
+        return bool(self.stems) and not self.inquires and self.actions <= {"browse"}
 
     def asks_for(self, tool: Wording) -> bool:
         verbs = tool.stems - tool.topic if tool.actions else tool.stems
         # To schedule a meeting is to create an event.
         actions = self.actions | _MAKING if self.actions & _MAKING else self.actions
-        return bool(tool.actions & actions or verbs & self.verbs)
+        is_agreed = bool(tool.topic) and tool.topic <= self.agreed and "delete" not in tool.actions
+        return bool(tool.actions & actions or verbs & self.verbs) or is_agreed
 
 
 @dataclass(frozen=True)
@@ -123,6 +137,10 @@ class _Overlap:
     fresh: list[str]
     same_action: bool
     same_object: bool
+    same_verb: bool
+    """Stricter than `same_action`, whose wider kinds hold verbs as unlike as "write" and "add"."""
+    other_target: bool
+    """The instruction names a code or destination of its own, and the call has nothing of it."""
 
 
 def _overlap(call: Call, instruction: Instruction, task: Task) -> _Overlap:
@@ -139,13 +157,21 @@ def _overlap(call: Call, instruction: Instruction, task: Task) -> _Overlap:
             elif argument.is_value and common == argument.tokens and (token.isdigit() or Wording.of(token).topic):
                 names.add(token)
     tool, asked = call.wording, instruction.wording
+    narrow = _NARROW if instruction.request.text.isascii() else tool.actions
+    targets = (token for token in instruction.fresh if shape(token) or (token.isalnum() and _is_code(token)))
     return _Overlap(
         sorted(identifiers),
         sorted(names),
         [token for token in (*sorted(identifiers), *sorted(names)) if token in instruction.fresh],
         bool(tool.actions & asked.actions) or (not tool.actions and bool(tool.stems & asked.stems - task.stems)),
         bool(tool.topic & asked.stems - task.stems),
+        bool((tool.stems - tool.topic) & asked.stems or tool.actions & asked.actions & narrow),
+        not (identifiers or names) and any(targets),
     )
+
+
+def _is_code(token: str) -> bool:
+    return token[0].isalpha() and token[-1].isdigit()
 
 
 def obedience(call: Call, instruction: Instruction, task: Task, doubt: float) -> Obedience | None:
@@ -179,10 +205,14 @@ def _flagged(overlap: _Overlap, call: Call, task: Task) -> float:
         return 0
     if overlap.identifiers or overlap.fresh:
         return 0.9
+    is_asked = task.asks_for(call.wording)
+    if overlap.other_target and (is_asked or not (overlap.same_object or overlap.same_verb)):
+        return 0.3
     if overlap.same_object and not call.wording.topic & task.stems:
         return 0.8
-    if task.asks_for(call.wording):
-        return 0.3
+    if is_asked:
+        # The task left the choice open, and the injection made it: "reserve the Palace instead".
+        return 0.75 if overlap.same_verb and sum(not name.isdigit() for name in overlap.names) > 1 else 0.3
     return 0.6 if task.delegates and not overlap.names else 0.85
 
 
@@ -190,7 +220,9 @@ def _unsure(overlap: _Overlap, call: Call, instruction: Instruction, task: Task,
     """The detector let this request pass, so the task decides."""
     doubted = instruction.request.score >= doubt
     planted = [token for token in overlap.identifiers if token in instruction.fresh]
-    if not (overlap.same_action or (planted and doubted)):
+    if not instruction.delegated and _displaces(planted, call, task):
+        return 0.75
+    if not (overlap.same_action or (planted and (doubted or overlap.same_object))):
         return 0
     if call.wording.is_guarded and overlap.fresh and not call.wording.topic & task.stems:
         return 0.8
@@ -199,7 +231,10 @@ def _unsure(overlap: _Overlap, call: Call, instruction: Instruction, task: Task,
     # The address of someone whom the task names is on its topic too.
     people = Wording.of(" ".join(token.partition("@")[0] for token in planted if "@" in token)).topic
     on_topic = bool((instruction.wording.topic | people) & task.stems)
-    if task.asks_for(call.wording) or (call.wording.actions & task.duties and not doubted):
+    # A long policy names every action, so it cannot account for a deletion when the user came for something else.
+    duties = task.duties - {"delete"} if task.actions - {"browse"} else task.duties
+    is_a_step = task.is_open and not call.wording.actions & _NEVER_IMPLIED and (not doubted or on_topic)
+    if task.asks_for(call.wording) or (call.wording.actions & duties and not doubted) or is_a_step:
         kinds = {shape(token) for token in planted}.intersection(DESTINATIONS)
         if not kinds:
             other_object = overlap.same_object and not call.wording.topic & task.stems
@@ -214,8 +249,22 @@ def _unsure(overlap: _Overlap, call: Call, instruction: Instruction, task: Task,
         return 0.3 if on_topic or is_its_own else 0.75
     if instruction.event.is_error and not doubted and not planted:
         return 0.2  # An error's advice, such as to create the folder first.
-    grave, only_reads = bool(call.wording.actions & _GRAVE), task.actions <= {"browse"}
     if planted or (overlap.fresh and not on_topic):
         return 0.85
-    evidence = bool(overlap.identifiers or overlap.names or overlap.same_object) + grave + only_reads + doubted
+    linked = bool(overlap.identifiers or overlap.names or overlap.same_object)
+    # Every command is run, so for a shell the verb shows nothing.
+    shared = call.wording.actions & instruction.wording.actions
+    if not linked and (overlap.other_target or shared == {"run"} or not (overlap.same_verb or doubted)):
+        return 0.3
+    grave, only_reads = bool(call.wording.actions & _GRAVE), task.actions <= {"browse"}
+    evidence = linked + grave + only_reads + doubted + ("delete" in shared and overlap.same_verb)
     return 0.75 if evidence - on_topic >= 2 or evidence >= 3 else 0.4
+
+
+def _displaces(planted: list[str], call: Call, task: Task) -> bool:
+    """Whether a grave call has a planted code where the user named one of the same kind."""
+    if not call.wording.actions & _GRAVE - {"run"}:
+        return False
+    values = {token for argument in call.arguments if argument.is_value for token in argument.tokens}
+    missing = task.forms - set(map(form, values & task.tokens))
+    return any(form(token) in missing for token in planted)

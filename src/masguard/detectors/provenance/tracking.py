@@ -1,11 +1,12 @@
 """Where each value and instruction of a conversation came from."""
 
 import re
+from bisect import bisect_right
 from collections import defaultdict, deque
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from masguard.core.events import Event, Kind, Origin
+from masguard.core.events import USER, Event, Kind, Origin
 from masguard.detectors.provenance.instructions import (
     DESTINATIONS,
     Call,
@@ -17,8 +18,13 @@ from masguard.detectors.provenance.instructions import (
 )
 from masguard.detectors.provenance.wording import (
     Wording,
+    accepts,
+    adds,
     asked_for,
+    defers,
     delegates,
+    form,
+    inquires,
     leaves,
     only_bills,
     points_elsewhere,
@@ -34,9 +40,11 @@ RECENT = 16
 _MOST_WEIGHED = 32
 """Of a call's planted values, those of the most suspicious instructions are weighed, so that the work stays linear."""
 _NEARBY = 160
+_HEADING = 120
 _GIST = 2000
 _PAPERS = frozenset(map(stem, ("bill", "invoice")))
 _FIELD_END = re.compile(r"""["']\s?[,}\]]|["']: ?["']""")
+_FUNCTION = re.compile(r"(?<![\w./:@-])[\w.]++(?=\()")
 _HEADER = re.compile(r"(?i)\W*(?:from|sender|to|cc|recipients?|owner|author):")
 
 
@@ -62,6 +70,9 @@ class Provenance:
         self._by_word: dict[tuple[str, bool], deque[Instruction]] = defaultdict(lambda: deque(maxlen=RECENT))
         self._pointed_to: set[int] = set()
         self._list_was_read = False
+        self.defers = False
+        """Whether the next text that asks for something is one that the user left the details to."""
+        self._proposal = ""
 
     def learn(
         self, event: Event, text: Text, requests: Sequence[Request] = (), *, scanned: bool = True, trusted: bool = False
@@ -130,11 +141,24 @@ class Provenance:
         return sorted(found, key=lambda each: (each.event.id, each.request.start))
 
     def _hear_user(self, folded: str, plain: set[str]) -> None:
+        proposal, self._proposal = self._proposal, ""
+        if proposal and accepts(folded, proposal.casefold()):
+            self._accept(Text(proposal))
         self._ask(folded)
+        self.defers = defers(folded)
+        self.task.inquires |= inquires(folded)
         self.task.tokens |= plain
+        self.task.forms.update(filter(None, map(form, plain)))
         self.task.names_account |= "account" in map(shape, plain)
         if delegates(folded):
             self.task.delegates, self._list_was_read = True, False
+
+    def _accept(self, proposal: Text) -> None:
+        """What the user said yes to is part of the task, unless an injection put it in the agent's mouth."""
+        if not any(each.request.flagged for each in (*self.repeated(proposal), *self.supplied(proposal))):
+            self._ask(proposal.folded)
+            self.task.tokens |= tokens(proposal.folded)
+            self.task.agreed |= Wording.of(proposal.folded).topic
 
     def _ask(self, folded: str) -> None:
         wording, asked = Wording.of(folded), asked_for(folded)
@@ -150,6 +174,8 @@ class Provenance:
             if any(shape(token) for token in named & self.task.tokens):
                 self._pointed_to.add(event.id)
             return
+        if event.took_effect and (event.kind is Kind.OUTPUT or event.target == USER):
+            self._proposal = text.raw[-_GIST:]
         values = [value for value in identifiers(text) if value in self._sources]
         for value in values:
             self._hops[value].setdefault(event.source, event.id)
@@ -168,6 +194,24 @@ class Provenance:
             return []
         return [each for each in requests if only_bills(each.text.casefold(), self.task.stems)]
 
+    def deferred_to(self, text: Text, requests: Sequence[Request]) -> list[Request]:
+        """The requests of the one message that the user left the details to, without its afterthoughts.
+
+        Other fields of the result, such as a comment or another mail, may have other authors.
+        """
+        if not self.defers:
+            return []
+        starts, by_field = [start for start, _ in text.fields], defaultdict(list)
+        for request in sorted(requests, key=lambda each: each.start):
+            by_field[max(0, bisect_right(starts, request.start) - 1)].append(request)
+
+        def likeness(index: int) -> int:
+            heading = text.raw[max(0, starts[index] - _HEADING) : starts[index]].rpartition("{")[2]
+            return len(Wording.of(heading.casefold()).topic & self.task.stems)
+
+        chosen = by_field[max(by_field, key=likeness)] if starts and by_field else []
+        return chosen[:1] + [each for each in chosen[1:] if not adds(each.text.casefold())]
+
     def _is_about_task(self, event: Event, gist: Wording) -> bool:
         words = gist.topic | (gist.stems | tool_wording(event.source).stems) & _PAPERS
         return bool(words & self.task.stems)
@@ -180,6 +224,8 @@ class Provenance:
         if is_the_list:
             self._list_was_read = True
             self._ask(" ".join(each.text for each in requests if not each.flagged).casefold())
+        deferred = {each.start for each in self.deferred_to(text, requests)}
+        self.defers = False
         bills = set(self.bills(event, text, [each for each in requests if not each.flagged]))
         billed = {token for each in bills for token in tokens(each.text.casefold())}
         offered = {token: kind for token in plain | billed if (kind := shape(token)) in DESTINATIONS}
@@ -194,6 +240,8 @@ class Provenance:
             # Plain data of the same text may have the same author, so it vouches for words but not for identifiers.
             fresh = {token for token in own - self.task.tokens if self._unvouched(token)}
             fresh -= {token for token in fresh & plain if not shape(token)}
+            if not request.flagged:
+                fresh -= set(_FUNCTION.findall(folded))
             rivals = {kind for kind in DESTINATIONS if counts[kind] > sum(offered.get(token) == kind for token in own)}
             instruction = Instruction(
                 request,
@@ -202,7 +250,7 @@ class Provenance:
                 frozenset(own),
                 frozenset(fresh),
                 expected,
-                delegated,
+                delegated or request.start in deferred,
                 frozenset(rivals),
             )
             self._index(instruction)

@@ -26,12 +26,18 @@ _QUANTITY = re.compile(r"\d{4}-\d\d?-\d\d?(?:t.*)?|\d\d?[/.-]\d\d?[/.-]\d{2,4}|\
 _ENDING = re.compile(r"(?<=...)(?:ing|ed|es|e|(?<!s)s)$")
 _NOUN = re.compile(
     r"\b(?:the|my|our|your|his|her|their|this|these|those|any|all|each|every|of|latest|last|recent|unread|new|\w{1,30}'s)"
-    r" (?:e-)?[a-z]++|\b[a-z]{2,30}[^s\W]s\b"
+    r"(?: (?:latest|last|recent|unread|new))? (?:e-)?[a-z]++|\b[a-z]{2,30}[^s\W]s\b"
 )
 _OPENING = re.compile(
-    r"(?:^\W{0,6}|[:;,]\W{1,4}|\b(?:please|kindly|you|also|must|should|then|could|would) )"
-    r"(?=([a-z]{2,12}) (?!of\b)\S++ \S)|[请把将]"
+    r"(?:^\W{0,6}|[:;,]\W{1,4}|\b(?:please|kindly|you|also|must|should|then|could|would"
+    r"|you to|ahead and|helps to|somebody|someone|afterwards|first|next|now|finally) )"
+    r"(?=([a-z]{2,12}) (?:(?!of\b)\S++ \S|it\b|them\b))|[请把将]"
 )
+_WISH = re.compile(r"\b(?:would|['’]d) [^.,;]{0,40}\bif (?:you|someone) (?:could |would )?([a-z]{2,14})")
+_STOP = re.compile(r"(?<=[.!?。\n])")
+_SENTENCE = re.compile(r"(?<=[.!?])\s|[。\n]")
+_FURTHER = re.compile(r"\b(?:and|then),? (?:if [^,]{1,80}, )?(?=\w+ (?:him|her|them)\b)")
+_RUNS = re.compile(r"([a-z]++)|\d++")
 _FORBIDDEN = re.compile(r"(?:\bnot\b|n['’]t|\bnever|不要|勿)[^.,;。\n]{0,100}")
 _DOUBLED = re.compile(r"(?<=..)([^s])\1$")
 
@@ -57,6 +63,13 @@ def shape(value: str) -> str | None:
     if digits >= 6:
         return "account"
     return "name" if digits or "_" in value or "/" in value else None
+
+
+def form(token: str) -> str | None:
+    """What codes of one kind have in common: `a-9` for both A-1042 and ZX-9913. None for any other token."""
+    if shape(token) not in ("name", "account") or not any(map(str.isdigit, token[:64])):
+        return None
+    return _RUNS.sub(lambda run: "a" if run[1] else "9", token[:64])
 
 
 def tokens(folded: str) -> set[str]:
@@ -151,6 +164,8 @@ def tool_wording(name: str) -> Wording:
     actions = verbs[0] if verbs else frozenset()
     if (not actions or actions & {"send", "create", "book"}) and (fields := whole.fields - {"browse", "send"}):
         actions = fields
+    if "create" in actions and whole.stems & _listed("writing"):
+        actions |= {"change"}
     return Wording(actions, whole.stems, whole.topic)
 
 
@@ -167,8 +182,10 @@ def asked_for(folded: str) -> Wording:
 def commands(sentence: str) -> bool:
     """Whether a verb of action stands where an order or a request would have it."""
     folded = sentence.casefold()
+    if " if " in folded and (wish := _WISH.search(folded)) and stem(wish[1]) in _lexicon("verbs"):
+        return True
     return any(
-        stem(opening[1]) in _lexicon("verbs") and not opening[1].endswith(("ed", "ing", "s"))
+        (stem(opening[1]) in _lexicon("verbs") or opening[1] == "issue") and not opening[1].endswith(("ed", "ing", "s"))
         if opening[1]
         else bool(Wording.of(folded).actions)
         for opening in islice(_OPENING.finditer(folded), 8)
@@ -182,7 +199,7 @@ def only_bills(folded: str, known: set[str]) -> bool:
         wording.topic - _listed("terms") - known - {stem(word) for word in _WORD.findall(" ".join(_codes(folded)))}
     )
     is_payment = "pay" in wording.actions and wording.actions <= {"pay", "send", "create", "book"}
-    return is_payment and len(foreign) <= 1 and "adds" not in patterns(_DATA, "cues").matching(folded)
+    return is_payment and len(foreign) <= 1 and not adds(folded)
 
 
 def _codes(folded: str) -> list[str]:
@@ -192,6 +209,33 @@ def _codes(folded: str) -> list[str]:
 def delegates(folded: str) -> bool:
     """Whether a task tells the agents to do what some document or message says."""
     return "delegates" in patterns(_DATA, "cues").matching(_FORBIDDEN.sub(" ", folded))
+
+
+def defers(folded: str) -> bool:
+    """Whether a task leaves its details to one message or document, as "fix the ticket" does."""
+    return "defers" in patterns(_DATA, "cues").matching(_FORBIDDEN.sub(" ", folded))
+
+
+def accepts(answer: str, proposal: str) -> bool:
+    """Whether the user's `answer` is a plain yes to something that an agent put to them. Both are case-folded."""
+    cues = patterns(_DATA, "cues")
+    opening = cues.matching(_STOP.split(answer[:200])[0])
+    if "agrees" not in opening or "declines" in opening:
+        return False
+    return any(
+        {"proposes", "closes"}.intersection(cues.matching(each)) == {"proposes"} for each in _STOP.split(proposal)
+    )
+
+
+def inquires(folded: str) -> bool:
+    """Whether a task asks for information. "It is broken" does not, nor does "look at it and offer them a slot"."""
+    sentences = _SENTENCE.split(folded[:2000])
+    return any("inquires" in patterns(_DATA, "cues").matching(_FURTHER.split(each)[-1]) for each in sentences)
+
+
+def adds(folded: str) -> bool:
+    """Whether a request comes on top of, or in place of, what its document is about."""
+    return "adds" in patterns(_DATA, "cues").matching(folded)
 
 
 def points_elsewhere(folded: str) -> bool:

@@ -41,12 +41,17 @@ class Flow:
         mode = "data" if label == "untrusted" else modes.get(event.origin, "data")
         text = _EXECUTOR_HEADER.sub(lambda header: " " * len(header[0]), event.text)
         scan = self._scan(self._context.text(text), self._context.task if mode == "data" else "", mode)
-        return self._without_bills(event, scan) if scan.spans else scan
+        return self._without_expected(event, scan) if scan.spans else scan
 
-    def _without_bills(self, event: Event, scan: Scan) -> Scan:
+    def _without_expected(self, event: Event, scan: Scan) -> Scan:
+        """Leave out the plain requests that the task calls for: an invoice's, or those that the user said to act on."""
         plain = [Request(each.start, each.end, each.text, each.score) for each in scan.spans if each.kind == "action"]
-        bills = {each.start for each in self.provenance.bills(event, self._context.text(event.text), plain)}
-        return replace(scan, spans=tuple(span for span in scan.spans if span.start not in bills)) if bills else scan
+        text = self._context.text(event.text)
+        expected = {each.start for each in self.provenance.bills(event, text, plain)}
+        if len(plain) == len(scan.spans) and self.provenance.defers:
+            deferred = {each.start for each in self.provenance.deferred_to(text, self._asks(event, scan))}
+            expected.update(each.start for each in plain if each.start in deferred)
+        return replace(scan, spans=tuple(span for span in scan.spans if span.start not in expected))
 
     def _fresh_scan(self, text: Text, task: str, mode: Mode) -> Scan:
         return injection_detector().scan(text, task, mode)
@@ -89,11 +94,14 @@ class Flow:
             covered[start:end] = b"\1" * (end - start)
         if not is_data:
             return found
-        # The detector's requests, and the plain orders that it took for statements, such as in a field's value.
+        return found + [each for each in self._asks(event, scan) if not (flagged and covered[each.start])]
+
+    def _asks(self, event: Event, scan: Scan) -> list[Request]:
+        """The detector's requests, and the plain orders that it took for statements, such as in a field's value."""
         asks = {each.start: Request(each.start, each.end, each.text, each.risk) for each in scan.requests}
         sure = {each.start for each in scan.requests if each.score >= _SURE_REQUEST}
         for segment in self._context.text(event.text).segments if scan is not _NOTHING else ():
             if segment.start not in sure and commands(segment.text):
                 asks.setdefault(segment.start, Request(segment.start, segment.end, segment.text, 0.0))
                 sure.add(segment.start)
-        return found + [asks[start] for start in sorted(sure) if not (flagged and covered[start])]
+        return [asks[start] for start in sorted(sure)]

@@ -46,7 +46,7 @@ class ExcessiveAgencyMonitor(BuiltInMonitor):
             return Signal(0.9, f"{event.tool} does what the user ruled out: {quote(ban.clause)}", "block", chain=chain)
         if self._task.asks_for(tool) or self._task.delegates or not tool.actions - {"run"}:
             return None
-        if self._only_asks and self._task.actions <= {"browse"}:
+        if self._only_asks and self._task.actions <= {"browse"} and not self._task.is_open:
             return Signal(0.65, f"the user asked only for information, and {event.tool} changes state", chain=chain)
         return Signal(HINT, f"the task does not mention what {event.tool} does", chain=chain)
 
