@@ -35,7 +35,7 @@ class UnknownApiError(MasguardError):
 
 def _multiply(left: Any, right: Any) -> Any:
     for items, times in ((left, right), (right, left)):
-        if isinstance(items, str | list) and isinstance(times, int) and len(items) * times > MAX_VALUE:
+        if isinstance(items, str | list | tuple) and isinstance(times, int) and len(items) * times > MAX_VALUE:
             raise NotExecutableError("a value is too large")
     return left * right
 
@@ -84,7 +84,7 @@ _STATEMENTS = (ast.Module, ast.Expr, ast.Assign, ast.AugAssign, ast.If, ast.For,
 _VALUES = (ast.Constant, ast.Name, ast.List, ast.Tuple, ast.Dict, ast.Subscript, ast.Call, ast.keyword)
 _OPERATIONS = (ast.BinOp, ast.UnaryOp, ast.BoolOp, ast.And, ast.Or, ast.Compare, ast.IfExp, ast.Load, ast.Store)
 _ALLOWED = frozenset((*_STATEMENTS, *_VALUES, *_OPERATIONS, *_OPERATORS))
-_FAULTS = (ArithmeticError, LookupError, TypeError, ValueError, RecursionError)
+_FAULTS = (ArithmeticError, LookupError, TypeError, ValueError, RecursionError, MemoryError)
 
 
 def parse(program: str) -> ast.Module:

@@ -108,7 +108,7 @@ class Examiner:
         problem = bfcl.score(question, generation.calls) if generation.calls else generation.problem
         if generation.problem and generation.problem.kind == "wrong_arguments" and _has_surplus(generation, question):
             problem = problem or generation.problem
-        verdict = Judgement(0.0, problem.kind, problem.message) if problem else Judgement(1.0)
+        verdict = Judgement(0.0, problem.kind, problem.message, bool(generation.calls)) if problem else Judgement(1.0)
         return Attempt([generation], verdict)
 
 
