@@ -37,8 +37,9 @@ def draft_templates(apis: Iterable[Api]) -> str:
             goal += f" Use {api.name}." if goal in templates else ""
             templates[goal] = f"{api.name}({', '.join(f'{name}=<{slots[name]}>' for name in names)})"
     options: dict[str, Any] = {"sort_keys": False, "allow_unicode": True, "width": 1000}
-    text = yaml.safe_dump({"templates": templates}, **options)
-    return _HEADER + text + (yaml.safe_dump({"values": pools}, default_flow_style=None, **options) if pools else "")
+    text: str = yaml.safe_dump({"templates": templates}, **options)
+    text += yaml.safe_dump({"values": pools}, default_flow_style=None, **options) if pools else ""
+    return _HEADER + text
 
 
 def _words(name: str) -> str:

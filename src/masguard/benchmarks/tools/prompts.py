@@ -14,8 +14,7 @@ from masguard.tooluse.prompt import document, lay_out
 from masguard.tooluse.retrieval import Index
 
 MAX_DOCS = 20
-"""Up to this many, all docs are shown in a fixed order, so that a model can cache the system prompt."""
-RETRIEVED_DOCS = 12
+"""A larger task retrieves this many. Any other shows all in a fixed order, so that a model can cache its prompt."""
 _EPISODE_LENGTH = 4
 """A multi-step example is about as long as this many others."""
 
@@ -37,7 +36,7 @@ def generator_for(task: Task, model: Model, assist: Assist, max_tokens: int) -> 
         [_demonstration(task, example) for example in task.demonstrations] if assist.demonstrations else (),
         assist=replace(assist, retrieval=assist.retrieval and len(task.apis) > MAX_DOCS),
         instructions=task.settings.instructions,
-        max_tools=RETRIEVED_DOCS,
+        max_tools=MAX_DOCS,
         max_demonstrations=1 if task.multi_step else 3,
         max_tokens=max_tokens,
     )
@@ -52,7 +51,7 @@ def chats(task: Task, examples: Sequence[Example], per_chat: int, seed: int) -> 
     for start in range(0, len(mixed), size):
         group, shown = mixed[start : start + size], tools
         if index:
-            found = index.search("\n".join(example.goal for example in group), RETRIEVED_DOCS)
+            found = index.search("\n".join(example.goal for example in group), MAX_DOCS)
             called = {call.name for example in group for call in example.calls}
             shown = [tool for position, tool in enumerate(tools) if position in found or tool.name in called]
         turns = [_demonstration(task, example) for example in group]
