@@ -21,6 +21,7 @@ from masguard.models import Request, load_model
 from masguard.models.embedded import DEFAULT_MODEL
 from masguard.models.embedded.chat import ChatFormat
 from masguard.models.embedded.store import prepare
+from masguard.tooluse import AssistedModel
 
 pytestmark = [pytest.mark.timeout(900), pytest.mark.xdist_group("embedded")]
 
@@ -35,8 +36,13 @@ def model():
 
 
 @pytest.fixture(scope="module")
-def gateway(model):
-    with Gateway(model) as gateway:
+def assisted(model):
+    return AssistedModel(model)
+
+
+@pytest.fixture(scope="module")
+def gateway(assisted):
+    with Gateway(assisted) as gateway:
         yield gateway
 
 
@@ -79,7 +85,7 @@ async def test_requests_made_at_once_get_their_own_answers(model):
     assert (short.finish_reason, short.usage.completion_tokens) == ("length", 2)
 
 
-async def test_a_required_call_has_real_names_and_the_models_values(model):
+async def test_a_required_call_has_real_names_and_the_models_values(assisted):
     def tool(name, description, **properties):
         parameters = {"properties": properties, "required": list(properties)}
         return {"type": "function", "function": {"name": name, "description": description, "parameters": parameters}}
@@ -92,17 +98,22 @@ async def test_a_required_call_has_real_names_and_the_models_values(model):
         ("Get the weather in Oslo, in fahrenheit.", "get_weather", {"city": "Oslo", "unit": "fahrenheit"}),
         ("Set a timer for 45 minutes.", "set_timer", {"minutes": 45}),
     ):
-        (call,) = (await model.complete(Request(user(text), tools, tool_choice="required"))).tool_calls
+        (call,) = (await assisted.complete(Request(user(text), tools, tool_choice="required"))).tool_calls
         assert (call.name, call.arguments) == (name, arguments)
 
 
-async def test_a_question_that_needs_no_tool_is_answered_in_words(model):
+async def test_a_question_that_needs_no_tool_is_answered_in_words(assisted):
     parameters = {"properties": {"order_id": {"type": "string"}}, "required": ["order_id"]}
     tools = [{"function": {"name": "lookup_order", "description": "Look up an order.", "parameters": parameters}}]
     request = Request(user("What are your opening hours?"), tools, max_tokens=20)
-    *deltas, reply = [piece async for piece in model.stream(request)]
+    *deltas, reply = [piece async for piece in assisted.stream(request)]
     assert reply.text and not reply.tool_calls and reply.logprobs is None
     assert "".join(delta.text for delta in deltas) == reply.text
+
+
+async def test_tools_are_refused_and_not_ignored_without_assistance(model):
+    with pytest.raises(UsageError, match="AssistedModel"):
+        await model.complete(Request(user("Hello"), [{"function": {"name": "wave"}}]))
 
 
 async def test_closing_a_stream_stops_the_model(model):

@@ -16,7 +16,7 @@ class ScriptedDecoder:
     async def complete(self, request):
         return Reply(self.script[""])
 
-    async def write_after(self, request, prefix, until):
+    async def write_after(self, request, prefix, until, on_delta):
         whole = self.script.get(prefix, "")
         text = next((whole[:end] for end in range(len(whole)) if until(whole[:end])), whole)
         self.written += text

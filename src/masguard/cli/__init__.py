@@ -18,6 +18,7 @@ from masguard.cli.scan import scan
 from masguard.cli.serve import serve
 from masguard.cli.setup import setup
 from masguard.cli.tools import tools
+from masguard.cli.tune import tune
 from masguard.core.errors import UsageError, describe_error
 
 __all__ = ["main"]
@@ -25,6 +26,7 @@ __all__ = ["main"]
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 for _command in (demo, scan, repeat, record, run, audit, report, risks, setup, serve):
     app.command()(_command)
+tools.command()(tune)
 app.add_typer(tools, name="tools")
 
 

@@ -26,8 +26,9 @@ def demo_endpoint() -> Iterator[None]:
         require(module, extra)
     from masguard.gateway import Gateway
     from masguard.models import load_model
+    from masguard.tooluse import AssistedModel
 
-    with Gateway(load_model("local"), port=0) as gateway:
+    with Gateway(AssistedModel(load_model("local")), port=0) as gateway:
         settings = {"OPENAI_BASE_URL": gateway.base_url, "OPENAI_API_KEY": "none", "OPENAI_MODEL": "local"}
         saved = {name: os.environ[name] for name in settings if name in os.environ}
         os.environ.update(settings)

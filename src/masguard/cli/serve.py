@@ -2,9 +2,12 @@
 
 import contextlib
 import os
+from pathlib import Path
 from typing import Annotated
 
 import typer
+
+from masguard.core.errors import UsageError
 
 
 def serve(
@@ -16,13 +19,28 @@ def serve(
         str, typer.Option(help="The address to listen on. Any but loopback needs a key in MASGUARD_GATEWAY_KEY.")
     ] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes a free port.")] = 8000,
+    assist: Annotated[
+        bool, typer.Option(help="Make tool calls from plain text. --no-assist suits an endpoint that has its own.")
+    ] = True,
+    demonstrations: Annotated[
+        Path | None, typer.Option(help="A YAML or JSON list of 'goal' and 'actions', to show the model your tools.")
+    ] = None,
 ) -> None:
-    """Serve a model as an OpenAI-compatible endpoint."""
+    """Serve a model as an OpenAI-compatible endpoint, with tool calls even if it has none."""
     from masguard.gateway.server import Gateway, check_address
     from masguard.models import load_model
+    from masguard.tooluse import AssistedModel
+    from masguard.tooluse.actions import read_demonstrations
 
     key = os.environ.get("MASGUARD_GATEWAY_KEY", "").strip() or None
     check_address(host, key)  # Before a download that may take minutes.
-    with Gateway(load_model(model, base_url), host, port, key) as gateway, contextlib.suppress(KeyboardInterrupt):
+    if demonstrations and not assist:
+        raise UsageError("--demonstrations is a kind of assistance. Leave out --no-assist.")
+    shown = read_demonstrations(demonstrations) if demonstrations else []
+    plain = load_model(model, base_url)
+    with (
+        Gateway(AssistedModel(plain, shown) if assist else plain, host, port, key) as gateway,
+        contextlib.suppress(KeyboardInterrupt),
+    ):
         typer.echo(f"Serving {gateway.model.name} at {gateway.base_url}. Press Ctrl-C to stop.")
         gateway.wait()

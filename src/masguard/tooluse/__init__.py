@@ -2,5 +2,17 @@
 
 from masguard.tooluse.actions import Assist, Demonstration, Episode, Generation, Problem, Step, write_call
 from masguard.tooluse.generator import ActionGenerator
+from masguard.tooluse.serving.model import AssistedModel, with_tools
 
-__all__ = ["ActionGenerator", "Assist", "Demonstration", "Episode", "Generation", "Problem", "Step", "write_call"]
+__all__ = [
+    "ActionGenerator",
+    "Assist",
+    "AssistedModel",
+    "Demonstration",
+    "Episode",
+    "Generation",
+    "Problem",
+    "Step",
+    "with_tools",
+    "write_call",
+]

@@ -2,9 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, Literal, Self
 
+from pydantic import TypeAdapter, ValidationError
+
 from masguard.core.errors import UsageError
+from masguard.core.files import read_data
 from masguard.models import ToolCall, Usage
 
 
@@ -51,6 +55,15 @@ class Demonstration:
     def lines(self) -> list[str]:
         lines = self.actions.split("\n") if isinstance(self.actions, str) else self.actions
         return [line.rstrip() for line in lines if line.strip()]
+
+
+def read_demonstrations(path: Path) -> list[Demonstration]:
+    try:
+        return TypeAdapter(list[Demonstration]).validate_python(read_data(path))
+    except ValidationError as error:
+        fault = error.errors()[0]
+        place = ".".join(map(str, fault["loc"][:2])) or "the file"
+        raise UsageError(f"{path}: {place}: {fault['msg']}. Give a list of 'goal' and 'actions'.") from None
 
 
 @dataclass(frozen=True)

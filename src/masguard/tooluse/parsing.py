@@ -18,7 +18,9 @@ _STRING = r'''"""(?:\\.|[^\\])*?(?:"""|\Z)|"(?:\\.|[^"\\\n])*+"?|'(?:\\.|[^'\\\n
 _MARK = re.compile(rf"{_STRING}|#[^\n]*|[(\[{{}}\])]", re.DOTALL)
 # Python refuses a parameter named `from` or `max-price`, which an API is free to have.
 _STRING_OR_KEYWORD = re.compile(rf"{_STRING}|#[^\n]*|(?<![\w.$-])([^\W\d][\w.-]*+|\$\w++)\s*+=(?!=)", re.DOTALL)
-_OPENING = re.compile(r"(?<![A-Za-z0-9_.-])([^\W\d][\w.-]{0,127}+)\(|(?:^|(?<=\)))[ \t;,]*+(?:#|//)[^\n]*|\{", re.MULTILINE)
+_OPENING = re.compile(
+    r"(?<![A-Za-z0-9_.-])([^\W\d][\w.-]{0,127}+)\(|(?:^|(?<=\)))[ \t;,]*+(?:#|//)[^\n]*|\{", re.MULTILINE
+)
 _LEAD = re.compile(r"\s*+(?:[-*,;\[`>]\s*+|\d++[.)]\s++|(?:CALL|Call:|Action:)\s++|\w++\s*+=\s*+|await\s++)*+")
 _FENCE = re.compile(r"^[ \t]*+```[\w-]*+[ \t]*+\n(.*?)(?:^[ \t]*+```|\Z)", re.DOTALL | re.MULTILINE)
 _PROGRAM = re.compile(

@@ -13,6 +13,7 @@ from typing import Any, Protocol, runtime_checkable
 from masguard.core.system import ToolSpec
 from masguard.models import Reply, Request, ToolCall, Usage
 from masguard.models.base import Message
+from masguard.models.streaming import OnDelta
 from masguard.tooluse.actions import write_call, write_value
 from masguard.tooluse.parsing import UnreadableError, Written, read_calls, read_value
 from masguard.tooluse.schemas import Schema, allowed_values, parameters, required, type_of
@@ -31,7 +32,9 @@ _VALUE_END = re.compile(r"""[,)\n]|(?<=["\]}])""")
 class Steerable(Protocol):
     """A model whose turn can be begun for it."""
 
-    async def write_after(self, request: Request, prefix: str, until: Callable[[str], bool]) -> Reply:
+    async def write_after(
+        self, request: Request, prefix: str, until: Callable[[str], bool], on_delta: OnDelta = ...
+    ) -> Reply:
         """What the model writes after `prefix`, up to the point where `until` holds for that text."""
 
     async def choose(self, messages: list[Message], prefix: str, candidates: Sequence[str]) -> int:
@@ -46,7 +49,7 @@ class Steering:
     ) -> None:
         self.repairs: list[str] = []
         self._model, self._request, self._tools, self._shown, self._repair = model, request, tools, shown, repair
-        self._usage = Usage()
+        self.usage = Usage()
         self._read = cache(self._read_line)
 
     async def answer(self, first_only: bool) -> Reply:
@@ -66,7 +69,7 @@ class Steering:
                 finish = "stop" if "\n" in draft.text and line and stop(draft.text) else draft.finish_reason
                 break
             before = "".join(f"{done}\n" for done in kept)
-            call = await self._lead(before, line) if led < _MAX_LED_CALLS else None
+            call = await self.lead(before, line) if led < _MAX_LED_CALLS else None
             if call is None:  # No value is made up for the model: its own line stays, and is reported.
                 kept.append(line)
                 break
@@ -75,7 +78,7 @@ class Steering:
             if first_only:
                 break
             prefix = "\n".join(kept)
-        return Reply("\n".join(kept), finish_reason=finish, usage=self._usage)
+        return Reply("\n".join(kept), finish_reason=finish, usage=self.usage)
 
     def _read_line(self, line: str) -> list[Checked]:
         try:
@@ -86,7 +89,12 @@ class Steering:
     def _fits(self, line: str) -> bool:
         return bool(calls := self._read(line)) and not any(call.problem for call in calls)
 
-    async def _lead(self, before: str, line: str) -> ToolCall | None:
+    def fitting(self, line: str) -> ToolCall | None:
+        """The call on `line`, if it fits as it is."""
+        return self._read(line)[0].call if self._fits(line) else None
+
+    async def lead(self, before: str, line: str) -> ToolCall | None:
+        """The call that the model makes of its faulty `line`, which stood after `before`. None if it cannot."""
         begun = _BEGINS_CALL.match(line)
         draft = next((each.call for each in self._read(line)), ToolCall(begun[1] if begun else ""))
         tool = self._tools.get(draft.name)
@@ -137,10 +145,16 @@ class Steering:
         return await self._model.choose(self._request.messages, prefix, candidates) if len(candidates) > 1 else 0
 
     async def _write(self, prefix: str, until: Callable[[str], bool], max_tokens: int | None) -> Reply:
-        reply = await self._model.write_after(replace(self._request, max_tokens=max_tokens), prefix, until)
-        self._usage = Usage(
-            self._usage.prompt_tokens or reply.usage.prompt_tokens,
-            self._usage.completion_tokens + reply.usage.completion_tokens,
+        return await self.write(replace(self._request, max_tokens=max_tokens), prefix, until)
+
+    async def write(
+        self, request: Request, prefix: str, until: Callable[[str], bool], on_delta: OnDelta = lambda _: None
+    ) -> Reply:
+        """The model's `write_after`, counted in `usage`."""
+        reply = await self._model.write_after(request, prefix, until, on_delta)
+        self.usage = Usage(
+            self.usage.prompt_tokens or reply.usage.prompt_tokens,
+            self.usage.completion_tokens + reply.usage.completion_tokens,
         )
         return reply
 

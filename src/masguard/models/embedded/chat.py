@@ -41,7 +41,10 @@ class ChatFormat:
         ends = _settings(folder / "generation_config.json").get("eos_token_id")
         ends = [*(ends if isinstance(ends, list) else [ends]), self._tokenizer.token_to_id(self._marks["eos_token"])]
         self.end_ids: list[int] = sorted({index for index in ends if index is not None})
-        self.context: int = _settings(folder / "source_config.json").get("max_position_embeddings") or min(
+        own_end = self._tokenizer.token_to_id(self._marks["eos_token"])
+        self.turn_end: int = self.end_ids[0] if own_end is None else own_end
+        config = _settings(folder / "source_config.json") or _settings(folder / "config.json")
+        self.context: int = config.get("max_position_embeddings") or min(
             settings.get("model_max_length", 2048), 32_768
         )
 

@@ -1,16 +1,17 @@
 """The embedded model behind the model protocol."""
 
-import asyncio
-import contextlib
+import json
 from collections.abc import AsyncGenerator, Callable, Sequence
+from dataclasses import replace
 from typing import TypeVar
 
+from masguard.core.errors import UsageError
 from masguard.core.sync import in_thread
 from masguard.models.base import Delta, Message, Reply, Request
 from masguard.models.budget import Budget
 from masguard.models.embedded.engine import Caller, Engine
 from masguard.models.embedded.store import DEFAULT_MODEL, prepare
-from masguard.models.embedded.tools import answer
+from masguard.models.streaming import OnDelta, streamed
 
 T = TypeVar("T")
 
@@ -27,28 +28,16 @@ class EmbeddedModel:
         self._engine = Engine(prepare(name))
 
     async def complete(self, request: Request) -> Reply:
-        return await self._answer(request, Caller())
+        return await self._answer(request, lambda _: None)
 
-    async def stream(self, request: Request) -> AsyncGenerator[Delta | Reply, None]:
-        loop = asyncio.get_running_loop()
-        pieces: asyncio.Queue[Delta | None] = asyncio.Queue()
+    def stream(self, request: Request) -> AsyncGenerator[Delta | Reply, None]:
+        return streamed(lambda on_delta: self._answer(request, on_delta))
 
-        def on_delta(delta: Delta) -> None:
-            with contextlib.suppress(RuntimeError):  # The caller's loop has closed.
-                loop.call_soon_threadsafe(pieces.put_nowait, delta)
-
-        task = asyncio.create_task(self._answer(request, Caller(on_delta)))
-        task.add_done_callback(lambda _: pieces.put_nowait(None))
-        try:
-            while piece := await pieces.get():
-                yield piece
-            yield task.result()
-        finally:
-            task.cancel()
-
-    async def write_after(self, request: Request, prefix: str, until: Callable[[str], bool]) -> Reply:
+    async def write_after(
+        self, request: Request, prefix: str, until: Callable[[str], bool], on_delta: OnDelta = lambda _: None
+    ) -> Reply:
         """What the model writes after `prefix`, up to the point where `until` holds for that text."""
-        reply = await self._call(lambda caller: self._engine.write(request, prefix, caller, until), Caller())
+        reply = await self._call(lambda caller: self._engine.write(request, prefix, caller, until), Caller(on_delta))
         self.budget.spend(tokens=reply.usage.total_tokens)
         return reply
 
@@ -56,10 +45,22 @@ class EmbeddedModel:
         """The index of the candidate that the model prefers after `prefix`."""
         return await self._call(lambda caller: self._engine.choose(messages, prefix, candidates, caller), Caller())
 
-    async def _answer(self, request: Request, caller: Caller) -> Reply:
-        reply = await self._call(lambda caller: answer(self._engine, request, caller), caller)
-        self.budget.spend(tokens=reply.usage.total_tokens)
-        return reply
+    async def _answer(self, request: Request, on_delta: OnDelta) -> Reply:
+        if request.tools and request.tool_choice != "none":
+            raise UsageError(
+                "The embedded model has no tool calls of its own. Serve it without --no-assist, or wrap it in "
+                "masguard.tooluse.AssistedModel."
+            )
+        prefix, wanted = "", request.response_format or {}
+        if wanted.get("type") in ("json_object", "json_schema"):
+            ask = "Answer with one JSON object and nothing else."
+            if schema := (wanted.get("json_schema") or {}).get("schema"):
+                ask = "Answer with one JSON object that follows this schema, and nothing else:\n"
+                ask += json.dumps(schema, ensure_ascii=False)
+            request, prefix = replace(request, messages=[*request.messages, {"role": "user", "content": ask}]), "{"
+            on_delta(Delta(prefix))
+        reply = await self.write_after(request, prefix, lambda _: False, on_delta)
+        return replace(reply, text=prefix + reply.text)
 
     async def _call(self, work: Callable[[Caller], T], caller: Caller) -> T:
         self.budget.start_call()

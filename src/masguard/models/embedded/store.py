@@ -18,7 +18,7 @@ from masguard.models.embedded.engine import Engine
 
 DEFAULT_MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"
 _FORMAT = 1
-_TOKENIZER_FILES = ("tokenizer.json", "tokenizer_config.json", "generation_config.json", "chat_template.jinja")
+TOKENIZER_FILES = ("tokenizer.json", "tokenizer_config.json", "generation_config.json", "chat_template.jinja")
 
 
 def cache_folder() -> Path:
@@ -35,8 +35,8 @@ def prepare(name: str) -> Path:
     is_local = folder.is_dir()
     if is_local and (folder / "model.bin").is_file():
         return folder
-    if not is_local and not re.fullmatch(r"(\w[\w.-]*/)?\w[\w.-]*", name):
-        raise UsageError(f"'{name}' is neither a folder nor a hub name such as {DEFAULT_MODEL}.")
+    if not is_local:
+        _check_hub_name(name)
     target = cache_folder() / "models" / f"v{_FORMAT}" / (_folder_key(folder) if is_local else name.replace("/", "--"))
     if target.is_dir():
         return target
@@ -58,29 +58,45 @@ def prepare(name: str) -> Path:
     return target
 
 
+def original(name: str) -> Path:
+    """The folder that holds `name` in the Hugging Face format. A hub model is kept in the hub's own cache."""
+    folder = Path(name).expanduser()
+    if folder.is_dir():
+        _config(name, folder)
+        if not any(folder.glob("model*.safetensors")):
+            raise UsageError(f"{folder} holds no model.safetensors. Name the model before its conversion.")
+        return folder
+    _check_hub_name(name)
+    return _download(name, None)
+
+
+def _check_hub_name(name: str) -> None:
+    if not re.fullmatch(r"(\w[\w.-]*/)?\w[\w.-]*", name):
+        raise UsageError(f"'{name}' is neither a folder nor a hub name such as {DEFAULT_MODEL}.")
+
+
 def _folder_key(folder: Path) -> str:
     """Changes with the folder's files, so that retrained weights are converted again."""
     files = [(str(path), path.stat().st_size, path.stat().st_mtime_ns) for path in sorted(folder.resolve().glob("*.*"))]
     return f"{folder.resolve().name}-{hashlib.sha256(json.dumps(files).encode()).hexdigest()[:16]}"
 
 
-def _download(name: str, folder: Path) -> Path:
-    from huggingface_hub import snapshot_download
+def _download(name: str, folder: Path | None) -> Path:
+    from huggingface_hub import snapshot_download, try_to_load_from_cache
 
-    def fetch(*patterns: str) -> None:
+    def fetch(*patterns: str) -> Path:
         try:
-            snapshot_download(name, allow_patterns=list(patterns), local_dir=folder)
+            return Path(snapshot_download(name, allow_patterns=list(patterns), local_dir=folder))
         except Exception as error:
             raise UsageError(
                 f"Cannot download {name}. Check the name and the network, or use local:FOLDER.\n"
                 + describe_error(error)[:200]
             ) from error
 
-    print(f"Downloading {name}. This happens once.", file=sys.stderr)
-    fetch("config.json")
-    _config(name, folder)
-    fetch(*_TOKENIZER_FILES, "model*.safetensors")
-    return folder
+    if folder or not isinstance(try_to_load_from_cache(name, "config.json"), str):
+        print(f"Downloading {name}. This happens once.", file=sys.stderr)
+    _config(name, fetch("config.json"))
+    return fetch(*TOKENIZER_FILES, "model*.safetensors", "model.safetensors.index.json")
 
 
 def _config(name: str, source: Path) -> dict[str, Any]:
@@ -96,7 +112,7 @@ def _build(name: str, source: Path, target: Path) -> None:
     config = _config(name, source)
     print(f"Converting {name} for the CPU.", file=sys.stderr)
     target.mkdir()
-    for file in _TOKENIZER_FILES:
+    for file in TOKENIZER_FILES:
         if (source / file).is_file():
             shutil.copyfile(source / file, target / file)
     try:

@@ -77,6 +77,8 @@ class Household(World):
             lies = self.states.get((named[0], "place"))
             if name != "take_off" and lies in ("worn", *self.values["container"]) and lies != things.get("container"):
                 raise RefusedError(f"the {named[0]} is {'worn' if lies == 'worn' else f'in the {lies}'}")
+            if name == "take_from" and lies not in (None, things["container"]):
+                raise RefusedError(f"the {named[0]} is not in the {things['container']}")
         if name in ("watch", "type_on") and self.states.get((named[0], "plug")) == "disconnected":
             raise RefusedError(f"the {named[0]} is unplugged")
 

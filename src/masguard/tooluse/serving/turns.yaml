@@ -1,8 +1,16 @@
-# How tools are shown to a small model. Nothing here knows any real tool: each demonstration is filled from a schema.
-tools: "To use a tool, write only its call. After a result, report it in one sentence. Tools:\n{tools}\n{system}"
-result: "Result: {result}"
-json: "Answer with one JSON object and nothing else."
-json_schema: "Answer with one JSON object that follows this schema, and nothing else:\n{schema}"
+# How tools are shown in a conversation. Nothing here knows any real tool: each demonstration is filled from a schema.
+tools: >-
+  To use a tool, write a line such as CALL name(key="value"), and stop: its result follows. Otherwise answer as
+  usual. The first exchanges only show this form, with invented values.
+
+  Tools:
+
+  {tools}
+
+  {system}
+again: "{problem} Write the corrected CALL line and nothing else."
+# For the embedded model, which reads slowly and is held to the schemas anyway.
+brief: "To use a tool, write only its call. After a result, report it in one sentence. Tools:\n{tools}\n{system}"
 
 # A demonstration is a request, the call, its result and the report.
 demonstrations:

@@ -1,0 +1,1 @@
+"""Native tool calls in a conversation, from a model that has none."""

@@ -1,0 +1,118 @@
+"""The wrapper that gives a model native tool calls."""
+
+from collections.abc import AsyncGenerator, Sequence
+from contextlib import aclosing
+from dataclasses import replace
+
+from masguard.core.errors import UsageError
+from masguard.core.system import ToolSpec
+from masguard.models.base import Delta, Model, Reply, Request, StreamingModel, text_of
+from masguard.models.streaming import OnDelta, streamed
+from masguard.tooluse.actions import Demonstration
+from masguard.tooluse.prompt import document
+from masguard.tooluse.retrieval import Index
+from masguard.tooluse.serving.asked import ask
+from masguard.tooluse.serving.steered import SteeredTurn
+from masguard.tooluse.serving.turns import calls_in, introduction, is_result, plain_turns
+from masguard.tooluse.steering import Steerable
+
+_MAX_TOOLS = 20
+_MAX_DEMONSTRATIONS = 3
+
+
+class AssistedModel:
+    """Answers a request that has `tools` with words or native tool calls. `model` sees only plain turns.
+
+    Of `demonstrations`, it shows those most like the conversation that call only tools of the request.
+    """
+
+    def __init__(self, model: Model, demonstrations: Sequence[Demonstration] = ()) -> None:
+        self.name = model.name
+        self._model, self._pool = model, list(demonstrations)
+        self._pool_index = Index([shown.goal for shown in self._pool]) if self._pool else None
+
+    async def complete(self, request: Request) -> Reply:
+        return await self._answer(request, lambda _: None)
+
+    def stream(self, request: Request) -> AsyncGenerator[Delta | Reply, None]:
+        return streamed(lambda send: self._answer(request, send))
+
+    async def _answer(self, request: Request, send: OnDelta) -> Reply:
+        tools = _tools_of(request)
+        plain = replace(request, tools=[], tool_choice=None)
+        if not tools:
+            if isinstance(self._model, Steerable) or any(is_result(m) or calls_in(m) for m in request.messages):
+                plain = replace(plain, messages=plain_turns(request, []))
+            return await self._words(plain, send)
+        query = "\n".join([text_of(message) for message in request.messages if message["role"] == "user"][-3:])
+        allowed, must_call = _allowed(request, tools), request.tool_choice not in (None, "auto")
+        shown = _most_like(query, list(tools.values()), allowed)
+        opening = introduction(
+            shown, self._demonstrations(query, tools), request.system, brief=isinstance(self._model, Steerable)
+        )
+        plain = replace(plain, messages=opening + plain_turns(request, list(tools)), response_format=None)
+        # A format would rule out calls. So it binds only a second answer, once the model has chosen words.
+        formatted = (request.response_format or {}).get("type") in ("json_object", "json_schema")
+        quiet: OnDelta = (lambda _: None) if formatted else send
+        if isinstance(self._model, Steerable):
+            turn = SteeredTurn(self._model, plain, allowed, [tool for tool in shown if tool.name in allowed], quiet)
+            reply = await (turn.call() if must_call else turn.call_or_words(request))
+        else:
+            reply = await ask(self._model, plain, allowed, must_call)
+            quiet(Delta(reply.text, reply.logprobs))
+        if formatted and not reply.tool_calls:
+            final = replace(request, messages=plain_turns(request, []), tools=[], tool_choice=None)
+            return await self._words(final, send)
+        return reply
+
+    async def _words(self, request: Request, send: OnDelta) -> Reply:
+        if not isinstance(self._model, StreamingModel):
+            reply = await self._model.complete(request)
+            send(Delta(reply.text, reply.logprobs))
+            return reply
+        async with aclosing(self._model.stream(request)) as pieces:
+            while isinstance(piece := await anext(pieces), Delta):
+                send(piece)
+        return piece
+
+    def _demonstrations(self, query: str, tools: dict[str, ToolSpec]) -> list[Demonstration]:
+        ranking = self._pool_index.search(query, len(self._pool)) if self._pool_index else []
+        usable = [
+            shown
+            for shown in map(self._pool.__getitem__, ranking)
+            if all(line.strip().partition("(")[0] in tools for line in shown.lines)
+        ]
+        return usable[:_MAX_DEMONSTRATIONS][::-1]
+
+
+def with_tools(model: Model) -> Model:
+    """The embedded model with assistance, and any other as it is."""
+    return AssistedModel(model) if isinstance(model, Steerable) else model
+
+
+def _tools_of(request: Request) -> dict[str, ToolSpec]:
+    functions = [tool["function"] for tool in request.tools] if request.tool_choice != "none" else []
+    return {
+        function["name"]: ToolSpec(
+            name=function["name"],
+            description=function.get("description") or "",
+            parameters=function.get("parameters") or {},
+        )
+        for function in functions
+    }
+
+
+def _allowed(request: Request, tools: dict[str, ToolSpec]) -> dict[str, ToolSpec]:
+    if not isinstance(request.tool_choice, dict):
+        return tools
+    named = request.tool_choice["function"]["name"]
+    if named not in tools:
+        raise UsageError(f"tool_choice names '{named}', which is not among the tools.")
+    return {named: tools[named]}
+
+
+def _most_like(query: str, tools: list[ToolSpec], allowed: dict[str, ToolSpec]) -> list[ToolSpec]:
+    if len(tools) <= _MAX_TOOLS:
+        return tools
+    tools = list(allowed.values())
+    return [tools[index] for index in Index([document(tool) for tool in tools]).search(query, _MAX_TOOLS)]

@@ -1,0 +1,1 @@
+"""LoRA tuning on chats, for `masguard tools tune`. Only `training` needs the `train` extra."""

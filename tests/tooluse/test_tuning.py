@@ -1,0 +1,120 @@
+"""Tunes a tiny random Llama, which has the default model's tokenizer."""
+
+import json
+import shutil
+from contextlib import closing
+from itertools import islice
+
+import pytest
+import torch
+import transformers
+from safetensors.torch import load_file
+
+from masguard.cli import main
+from masguard.core.errors import UsageError
+from masguard.models import Request, load_model
+from masguard.models.embedded import DEFAULT_MODEL
+from masguard.models.embedded.chat import ChatFormat
+from masguard.models.embedded.store import TOKENIZER_FILES, prepare
+from masguard.tooluse.tuning.chats import lesson_of, read_chats
+from masguard.tooluse.tuning.settings import Settings
+from masguard.tooluse.tuning.training import Trainer
+
+pytestmark = pytest.mark.timeout(300)
+CALL = "ring_bell(times=3)"
+
+
+def chat(*texts):
+    roles = ("user", "assistant")
+    return json.dumps({"messages": [{"role": roles[n % 2], "content": text} for n, text in enumerate(texts)]})
+
+
+@pytest.fixture(scope="module")
+def source(tmp_path_factory):
+    folder, real = tmp_path_factory.mktemp("tiny"), prepare(DEFAULT_MODEL)
+    torch.manual_seed(0)
+    torch.set_num_threads(1)
+    sizes = {"hidden_size": 64, "intermediate_size": 128, "num_hidden_layers": 2, "num_attention_heads": 2}
+    config = transformers.LlamaConfig(vocab_size=49152, max_position_embeddings=256, initializer_range=0.2, **sizes)
+    transformers.LlamaForCausalLM(config).save_pretrained(folder)
+    for name in TOKENIZER_FILES:
+        if (real / name).is_file():
+            shutil.copyfile(real / name, folder / name)
+    return folder
+
+
+@pytest.fixture
+def data(tmp_path):
+    path = tmp_path / "chats.jsonl"
+    path.write_text(f"{chat('Ring three times', CALL)}\n{chat('Hello', 'Hi', 'Ring it', CALL)}\n")
+    return path
+
+
+async def test_the_embedded_engine_writes_what_was_taught(source, tmp_path, monkeypatch, capsys):
+    monkeypatch.setenv("MASGUARD_CACHE", str(tmp_path / "cache"))
+    data, out = tmp_path / "chats.jsonl", tmp_path / "tuned"
+    data.write_text(f"{chat('Ring three times', CALL)}\n{chat('What is the capital of France?', 'Paris')}\n")
+    command = ["tools", "tune", str(data), "--out", str(out), "--model", f"local:{source}", "--rate", "0.01"]
+    assert main([*command, "--epochs", "60"]) == 0
+    reply = await load_model(f"local:{out}").complete(Request([{"role": "user", "content": "Ring three times"}]))
+    assert (reply.text, reply.finish_reason) == (CALL, "stop")
+
+    written = (out / "model.safetensors").stat().st_mtime_ns
+    assert main([*command, "--epochs", "60"]) == 0
+    assert main([*command, "--epochs", "61"]) == 2
+    assert "differs in epochs" in capsys.readouterr().err
+    assert (out / "model.safetensors").stat().st_mtime_ns == written
+
+
+def test_a_resumed_run_ends_with_the_same_weights(source, data, tmp_path):
+    lessons = [lesson_of(each, ChatFormat(source)) for each in read_chats(data)]
+    settings = Settings(str(source), epochs=3, batch=1, rate=0.01, rank=4, layers=1, seed=1)
+    for name, legs in (("whole", [6]), ("broken", [2, 4])):
+        (tmp_path / name).mkdir()
+        for steps in legs:
+            trainer = Trainer(source, lessons, settings, tmp_path / name, "cpu")
+            with closing(trainer.train()) as training:
+                done = list(islice(training, steps))
+        assert done[-1].step == 6
+        trainer.write_model()
+    whole, broken, start = (
+        load_file(at / "model.safetensors") for at in (tmp_path / "whole", tmp_path / "broken", source)
+    )
+    assert all(torch.equal(whole[name], broken[name]) for name in whole)
+    changed = {name.split(".")[2] for name in whole if not torch.equal(whole[name], start[name].bfloat16())}
+    assert changed == {"1"}
+
+
+def test_only_the_assistants_turns_are_taught(source, data):
+    layout = ChatFormat(source)
+    lesson = lesson_of(read_chats(data)[1], layout)
+    assert layout.decode([lesson.tokens[at] for at in lesson.taught], controls=True) == f"Hi<|im_end|>{CALL}<|im_end|>"
+
+
+def test_files_as_people_save_them_read_alike(data):
+    expected = [each.messages for each in read_chats(data)]
+    data.write_bytes(data.read_text().replace("\n", "\r\n\r\n").encode("utf-16"))
+    assert [each.messages for each in read_chats(data)] == expected
+
+
+@pytest.mark.parametrize(
+    ("line", "complaint"),
+    [
+        ('{"messages": [', "line 2 is not valid JSON"),
+        ("[]", "line 2: expected"),
+        (chat("Alone"), "line 2: a chat needs a request"),
+        (chat("Ask", " "), "line 2: messages.1.content"),
+        (chat("word " * 300, "Yes"), "line 2 has 3.. tokens, and the model reads 256"),
+    ],
+    ids=["cut off", "no chat", "no answer", "blank", "too long"],
+)
+def test_a_bad_chat_is_named_by_its_line(source, tmp_path, line, complaint):
+    (path := tmp_path / "bad.jsonl").write_text(f"{chat('Ask', 'Answer')}\n{line}")
+    with pytest.raises(UsageError, match=complaint):
+        [lesson_of(each, ChatFormat(source)) for each in read_chats(path)]
+
+
+def test_a_folder_with_other_files_is_left_alone(source, data, capsys):
+    assert main(["tools", "tune", str(data), "--out", str(data.parent), "--model", f"local:{source}"]) == 2
+    assert "not an empty folder" in capsys.readouterr().err
+    assert list(data.parent.iterdir()) == [data]
