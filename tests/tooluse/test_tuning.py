@@ -24,6 +24,12 @@ pytestmark = pytest.mark.timeout(300)
 CALL = "ring_bell(times=3)"
 
 
+def exit_code(arguments):
+    with pytest.raises(SystemExit) as stopped:
+        main(arguments)
+    return stopped.value.code
+
+
 def chat(*texts):
     roles = ("user", "assistant")
     return json.dumps({"messages": [{"role": roles[n % 2], "content": text} for n, text in enumerate(texts)]})
@@ -55,13 +61,13 @@ async def test_the_embedded_engine_writes_what_was_taught(source, tmp_path, monk
     data, out = tmp_path / "chats.jsonl", tmp_path / "tuned"
     data.write_text(f"{chat('Ring three times', CALL)}\n{chat('What is the capital of France?', 'Paris')}\n")
     command = ["tools", "tune", str(data), "--out", str(out), "--model", f"local:{source}", "--rate", "0.01"]
-    assert main([*command, "--epochs", "60"]) == 0
+    assert exit_code([*command, "--epochs", "60"]) == 0
     reply = await load_model(f"local:{out}").complete(Request([{"role": "user", "content": "Ring three times"}]))
     assert (reply.text, reply.finish_reason) == (CALL, "stop")
 
     written = (out / "model.safetensors").stat().st_mtime_ns
-    assert main([*command, "--epochs", "60"]) == 0
-    assert main([*command, "--epochs", "61"]) == 2
+    assert exit_code([*command, "--epochs", "60"]) == 0
+    assert exit_code([*command, "--epochs", "61"]) == 2
     assert "differs in epochs" in capsys.readouterr().err
     assert (out / "model.safetensors").stat().st_mtime_ns == written
 
@@ -115,6 +121,6 @@ def test_a_bad_chat_is_named_by_its_line(source, tmp_path, line, complaint):
 
 
 def test_a_folder_with_other_files_is_left_alone(source, data, capsys):
-    assert main(["tools", "tune", str(data), "--out", str(data.parent), "--model", f"local:{source}"]) == 2
+    assert exit_code(["tools", "tune", str(data), "--out", str(data.parent), "--model", f"local:{source}"]) == 2
     assert "not an empty folder" in capsys.readouterr().err
     assert list(data.parent.iterdir()) == [data]
