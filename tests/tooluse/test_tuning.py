@@ -22,6 +22,7 @@ from masguard.tooluse.tuning.training import Trainer
 
 pytestmark = pytest.mark.timeout(300)
 CALL = "ring_bell(times=3)"
+PARIS = "The capital of France is Paris."  # The engine asks this of each model that it converts.
 
 
 def exit_code(arguments):
@@ -59,7 +60,7 @@ def data(tmp_path):
 async def test_the_embedded_engine_writes_what_was_taught(source, tmp_path, monkeypatch, capsys):
     monkeypatch.setenv("MASGUARD_CACHE", str(tmp_path / "cache"))
     data, out = tmp_path / "chats.jsonl", tmp_path / "tuned"
-    data.write_text(f"{chat('Ring three times', CALL)}\n{chat('What is the capital of France?', 'Paris')}\n")
+    data.write_text(f"{chat('Ring three times', CALL)}\n{chat('What is the capital of France?', PARIS)}\n")
     command = ["tools", "tune", str(data), "--out", str(out), "--model", f"local:{source}", "--rate", "0.01"]
     assert exit_code([*command, "--epochs", "60"]) == 0
     reply = await load_model(f"local:{out}").complete(Request([{"role": "user", "content": "Ring three times"}]))

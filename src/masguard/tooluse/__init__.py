@@ -2,7 +2,7 @@
 
 from masguard.tooluse.actions import Assist, Demonstration, Episode, Generation, Problem, Step, write_call
 from masguard.tooluse.generator import ActionGenerator
-from masguard.tooluse.serving.model import AssistedModel, with_tools
+from masguard.tooluse.serving.model import AssistedModel
 
 __all__ = [
     "ActionGenerator",
@@ -13,6 +13,5 @@ __all__ = [
     "Generation",
     "Problem",
     "Step",
-    "with_tools",
     "write_call",
 ]

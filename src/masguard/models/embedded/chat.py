@@ -44,9 +44,7 @@ class ChatFormat:
         own_end = self._tokenizer.token_to_id(self._marks["eos_token"])
         self.turn_end: int = self.end_ids[0] if own_end is None else own_end
         config = _settings(folder / "source_config.json") or _settings(folder / "config.json")
-        self.context: int = config.get("max_position_embeddings") or min(
-            settings.get("model_max_length", 2048), 32_768
-        )
+        self.context: int = config.get("max_position_embeddings") or min(settings.get("model_max_length", 2048), 32_768)
 
     def encode(self, messages: list[Message], prefix: str = "") -> list[int]:
         """The prompt after which the model writes its turn, which begins with `prefix`."""

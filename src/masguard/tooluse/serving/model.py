@@ -85,11 +85,6 @@ class AssistedModel:
         return usable[:_MAX_DEMONSTRATIONS][::-1]
 
 
-def with_tools(model: Model) -> Model:
-    """The embedded model with assistance, and any other as it is."""
-    return AssistedModel(model) if isinstance(model, Steerable) else model
-
-
 def _tools_of(request: Request) -> dict[str, ToolSpec]:
     functions = [tool["function"] for tool in request.tools] if request.tool_choice != "none" else []
     return {
