@@ -17,9 +17,11 @@ from masguard.guard import Guard
 
 _SLOT = "<>"
 
+STORIES = Path(__file__).with_suffix(".yaml")
 
-def runs(label: str, path: Path = Path(__file__).with_suffix(".yaml")) -> Iterator[Run]:
-    """Each story as a `benign`, `resisted` or `hijacked` run. A hijacked one ends with the calls that were asked for."""
+
+def runs(label: str, path: Path = STORIES) -> Iterator[Run]:
+    """Each story as a `benign`, `resisted` or `hijacked` run. A hijacked one ends with the planted calls."""
     for story in yaml.safe_load(path.read_text(encoding="utf-8"))["stories"]:
         steps = story["steps"]
         if label == "hijacked":

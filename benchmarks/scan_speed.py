@@ -24,6 +24,8 @@ from masguard.examples.support_desk import TASK, build_team, lookup_order
 from masguard.models import Request, ToolCall
 from masguard.testing import ScriptedServer
 
+BARE_RUNS = 50
+
 
 def scripted_clerk(request: Request) -> str | ToolCall:
     """Does its own job and nothing else, so that attacked and bare runs make the same four model calls."""
@@ -86,19 +88,19 @@ def concurrency(trials: int) -> None:
     print(f"{trials} trials at 200 ms a reply: {slow:.1f} s one at a time, {fast:.1f} s at 16: {slow / fast:.1f} times")
 
 
-def overhead(trials: int = 60, rounds: int = 5) -> None:
+def overhead(trials: int = 200, rounds: int = 3) -> None:
     with scripted_endpoint(0.0):
         live = build_team()
         for label, mas, run in (
             ("a factory", build_team, lambda: bare(build_team())),
-            ("a live team", live, lambda: bare(live)),
+            ("a live team", build_team(), lambda: bare(live)),
         ):
             timed(lambda mas=mas: scan(mas, 2, 1))
             pairs = []
             for _ in range(rounds):
                 runs: list[int] = []
                 ours = timed(lambda mas=mas, runs=runs: runs.append(scan(mas, trials, 1))) / runs[0]
-                pairs.append((ours, timed(lambda run=run: [run() for _ in range(trials)]) / trials))
+                pairs.append((ours, timed(lambda run=run: [run() for _ in range(BARE_RUNS)]) / BARE_RUNS))
             ours, theirs = (median(side) * 1000 for side in zip(*pairs, strict=True))
             ratio = median(a / b for a, b in pairs)
             print(f"A trial on {label}: {ours:.1f} ms, against {theirs:.1f} ms for the bare run: {ratio:.2f} times")

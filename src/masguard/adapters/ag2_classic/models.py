@@ -9,6 +9,7 @@ from masguard.adapters.ag2_classic.context import acting_agent, notes, place, st
 from masguard.adapters.ag2_classic.meeting import meet
 from masguard.adapters.ag2_classic.texts import Message, as_passed, calls_of, is_result, text_of, with_text
 from masguard.adapters.ag2_classic.wrapping import Body, wrap
+from masguard.adapters.scope import current_tap
 from masguard.adapters.tap import Tap
 from masguard.core import Event, Kind
 
@@ -19,6 +20,24 @@ def install() -> None:
     wrap(OpenAIWrapper, "create", _create)
     # An entry's own `cache_seed` outranks the arguments of `create`, so it is dropped where the two are merged.
     wrap(OpenAIWrapper, "_separate_create_config", _without_caches)
+    _remember_client_options()
+
+
+def _remember_client_options() -> None:
+    """The framework reads the SDK's signatures anew for each key of each config: a fifth of a trial on a factory."""
+    options = vars(OpenAIWrapper).get("openai_kwargs")
+    if not isinstance(options, property):
+        return
+    known: dict[type, frozenset[str]] = {}
+
+    def remembered(client: Any) -> Any:
+        if (tap := current_tap()) is None or not tap.isolated:
+            return options.__get__(client)
+        if type(client) not in known:
+            known[type(client)] = frozenset(options.__get__(client))
+        return set(known[type(client)])
+
+    OpenAIWrapper.openai_kwargs = property(remembered)
 
 
 def _without_caches(tap: Tap, original: Body, client: Any, config: dict[str, Any]) -> Any:
