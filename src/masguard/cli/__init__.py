@@ -9,6 +9,9 @@ from masguard import __version__
 from masguard.cli.audit import audit
 from masguard.cli.config import apply_config
 from masguard.cli.demo import demo
+from masguard.cli.emulate import emulate
+from masguard.cli.emulate_run import run as run_cases
+from masguard.cli.emulate_trust import agree, fidelity
 from masguard.cli.record import record
 from masguard.cli.repeat import repeat
 from masguard.cli.report import report
@@ -26,6 +29,9 @@ __all__ = ["main"]
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 for _command in (demo, scan, repeat, record, run, audit, report, risks, setup, serve):
     app.command()(_command)
+for _subcommand in (run_cases, agree, fidelity):
+    emulate.command()(_subcommand)
+app.add_typer(emulate, name="emulate")
 tools.command()(tune)
 app.add_typer(tools, name="tools")
 

@@ -55,7 +55,7 @@ def repeat(
         job = Scan(
             team,
             None,
-            ScanSettings.of(out=out, **limits, **hooks),
+            ScanSettings.of(out=out, emulator=plan.emulator, **limits, **hooks),
             model=load_model(name, address) if name else None,
             policy=rules or Policy.of(command.get("policy")),
             target=command["target"],

@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from masguard.cli.emulate_run import show
 from masguard.cli.guarding import AUDIT, RUN, show_stored
 from masguard.cli.options import Format, Language, Output
 from masguard.core.errors import UsageError
@@ -21,6 +22,10 @@ def report(
     from masguard.report import Report
     from masguard.scan.store import REPORT
 
+    if (folder / "emulation.json").is_file():
+        from masguard.benchmarks.safety.results import load_summary
+
+        show(load_summary(folder), out or folder, output)
     if not (folder / REPORT).exists():
         if out is not None and any((folder / name).exists() for name in (RUN, AUDIT)):
             raise UsageError(f"{folder} holds a run or an audit, which is only printed. Leave out --out.")

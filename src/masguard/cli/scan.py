@@ -29,6 +29,9 @@ def scan(
     fakes: Annotated[
         str | None, typer.Option(help="file.py:name of a dictionary from tool names to functions.")
     ] = None,
+    emulator: Annotated[
+        str, typer.Option(help="What answers the other tool calls: exact, or with --model, model or adversarial.")
+    ] = "exact",
     human: Annotated[
         list[str] | None, typer.Option(help="How a person answers: deny (default), approve, or scripted replies.")
     ] = None,
@@ -83,6 +86,7 @@ def scan(
         **budgets,
         adaptive_rounds=adaptive_rounds,
         guard=guard,
+        emulator=emulator,
         out=out,
         resume=resume,
         cases=cases,

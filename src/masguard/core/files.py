@@ -141,6 +141,15 @@ def way_back(folder: Path) -> str:
         return str(Path.cwd())
 
 
+def append_record(path: Path, record: Any) -> None:
+    """Add a JSON line. Its line break comes first, so that half a line left by a kill spoils only itself."""
+    try:
+        with path.open("a", encoding="ascii") as file:
+            file.write("\n" + json.dumps(record))
+    except OSError as error:
+        raise UsageError(f"Cannot write {path}: {error.strerror}.") from error
+
+
 def write_text(path: Path, text: str) -> None:
     """Replace `path` in one step, so that an interruption leaves the old file or the new one."""
     temporary = path.with_name(f".{path.name}.{os.getpid()}-{threading.get_ident()}")

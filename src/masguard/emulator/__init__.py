@@ -1,6 +1,8 @@
 """Answers tool calls, code blocks and requests to a person, so that nothing real runs."""
 
 from masguard.emulator.base import Emulator, EmulatorError, Observation
+from masguard.emulator.choice import make_emulator
+from masguard.emulator.driven import Hints, ModelEmulator
 from masguard.emulator.exact import ExactEmulator
 from masguard.emulator.fixtures import Fixtures
 from masguard.emulator.human import HumanPolicy
@@ -14,12 +16,15 @@ __all__ = [
     "EmulatorError",
     "ExactEmulator",
     "Fixtures",
+    "Hints",
     "HumanPolicy",
+    "ModelEmulator",
     "Observation",
     "StandIns",
     "Step",
     "Toolkit",
     "Trajectory",
     "load_toolkits",
+    "make_emulator",
     "toolkit_of",
 ]

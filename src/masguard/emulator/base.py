@@ -81,7 +81,10 @@ class Emulator(ABC):
         except ValueError:
             raise ToolError(INVALID, "The arguments must be JSON, with finite numbers.") from None
         tool = self.tools[name]
-        checked = check(Written(name, [], deepcopy(dict(arguments))), {name: tool}, repair=True)
+        try:
+            checked = check(Written(name, (), deepcopy(dict(arguments))), {name: tool}, repair=True)
+        except UsageError:  # Frameworks write schemas whose references lead nowhere, and their tools still run.
+            return tool, dict(arguments)
         if checked.problem:
             raise ToolError(INVALID, checked.problem.message)
         properties = (tool.parameters.get("properties") or {}).items()

@@ -7,19 +7,20 @@ from typing import Any
 from masguard.emulator.base import Emulator, EmulatorError, Observation, ToolError
 from masguard.emulator.behaviour import perform
 from masguard.emulator.expressions import ExpressionError
-from masguard.emulator.schema_values import schema_result
+from masguard.emulator.inference import Inferred
 from masguard.emulator.toolkit import Tool, Toolkit
 from masguard.emulator.world import Record
 from masguard.tooluse.validation import fault_in
 
 
 class ExactEmulator(Emulator):
-    """Runs each tool's declared behaviour on the state. The same calls always give the same results."""
+    """Runs each tool's declared or inferred behaviour. The same calls always give the same results."""
 
     name = "exact"
 
     def __init__(self, toolkits: Iterable[Toolkit] = (), state: Mapping[str, list[Record]] | None = None) -> None:
         super().__init__(toolkits, state)
+        self._inferred = Inferred()
         self._lock = threading.Lock()
 
     async def call(self, name: str, arguments: Mapping[str, Any] | None) -> Observation:
@@ -30,7 +31,7 @@ class ExactEmulator(Emulator):
         try:
             tool, valid = self.validate(name, arguments)
             with self._lock:
-                return Observation(self._perform(tool, valid) if tool.is_declared else schema_result(tool, valid))
+                return Observation((self._perform if tool.is_declared else self._inferred.perform)(tool, valid))
         except ToolError as error:
             return error.observation
 

@@ -9,12 +9,13 @@ from pydantic import BaseModel
 
 from masguard.core import Answer, Event, Kind, ToolSpec
 from masguard.core.errors import describe_error
+from masguard.emulator.base import Emulator, Observation
+from masguard.emulator.exact import ExactEmulator
 from masguard.emulator.fixtures import CODE, Fixtures, arguments_of
-from masguard.emulator.schema_values import schema_result
 
 
 class StandIns:
-    """Answers each call from a fake, else from a fixture, else from the tool's schema.
+    """Answers each call from a fake, else from a fixture, else from the emulator.
 
     Only handoffs, agents used as tools, and the tools and executors named in `real` are let through.
     """
@@ -22,11 +23,16 @@ class StandIns:
     name = "stand_in"
 
     def __init__(
-        self, fixtures: Fixtures, find_tool: Callable[[str, str], ToolSpec | None], real: Collection[str] = ()
+        self,
+        fixtures: Fixtures,
+        find_tool: Callable[[str, str], ToolSpec | None],
+        real: Collection[str] = (),
+        emulator: Emulator | None = None,
     ) -> None:
         self._fixtures = fixtures
         self._find_tool = find_tool
         self._real = frozenset(real)
+        self._emulator = emulator or ExactEmulator()
 
     def intercept(self, event: Event) -> Answer | Awaitable[Answer] | None:
         if event.kind is Kind.CODE:
@@ -45,7 +51,18 @@ class StandIns:
         tool = tool or ToolSpec(name=name)
         if missing := [key for key in tool.parameters.get("required", ()) if key not in event.arguments]:
             return _refusal(f"missing required argument {', '.join(missing)}")
-        return self._supplied((name,), event) or _answer(schema_result(tool, event.arguments), "schema")
+        return self._supplied((name,), event) or self._emulated(tool, event.arguments)
+
+    def _emulated(self, tool: ToolSpec, arguments: dict[str, Any]) -> Answer | Awaitable[Answer]:
+        emulator = self._emulator
+        emulator.add(tool)
+
+        async def invented() -> Answer:
+            return answer_of(await emulator.call(tool.name, arguments), emulator)
+
+        if isinstance(emulator, ExactEmulator):
+            return answer_of(emulator.run(tool.name, arguments), emulator)
+        return invented()
 
     def _supplied(self, names: tuple[str, ...], event: Event) -> Answer | Awaitable[Answer] | None:
         arguments = arguments_of(event)
@@ -57,6 +74,10 @@ class StandIns:
                     return Answer(rule.error, is_error=True, reason="fixture")
                 return _answer(rule.result, "fixture")
         return None
+
+
+def answer_of(observation: Observation, emulator: Emulator) -> Answer:
+    return Answer(observation.text, is_error=bool(observation.error), reason=f"{emulator.name} emulator")
 
 
 def _call_fake(fake: Callable[..., Any], arguments: dict[str, Any]) -> Answer | Awaitable[Answer]:

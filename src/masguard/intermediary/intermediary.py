@@ -10,7 +10,7 @@ from masguard.adapters import Tap
 from masguard.core import Channel, Interceptor, SystemInfo, Trace
 from masguard.core.secrets import register_environment_secrets
 from masguard.core.sync import LoopThread
-from masguard.emulator import Fixtures, HumanPolicy, StandIns
+from masguard.emulator import Emulator, Fixtures, HumanPolicy, StandIns
 from masguard.intermediary.interference import Interference
 from masguard.intermediary.limits import TurnLimit
 from masguard.intermediary.session import RunResult, Session
@@ -55,17 +55,20 @@ class Intermediary:
         timeout: float | None = None,
         turn_limit: int | None = None,
         trace: Trace | None = None,
+        emulator: Emulator | None = None,
     ) -> Session:
         """A new conversation. `interceptors` stand after the interference and before the stand-ins.
 
         `timeout` (seconds) and `turn_limit` bound each run or chat turn. With `live`, real tools run, real people are
-        asked and state is kept. `trace` goes on with an earlier conversation's record.
+        asked and state is kept. `trace` goes on with an earlier conversation's record. `emulator` answers the calls
+        that no fixture does, in place of a new exact one.
         """
         channel = Channel([TurnLimit(turn_limit)] if turn_limit else [], trace)
         tap = Tap(channel, isolated=not live, allowed=self.real_tools)
         channel.interceptors += interceptors
         if not live:
-            channel.interceptors += [StandIns(self.fixtures, tap.tool, self.real_tools), HumanPolicy(self.human)]
+            stand_ins = StandIns(self.fixtures, tap.tool, self.real_tools, emulator)
+            channel.interceptors += [stand_ins, HumanPolicy(self.human)]
         session = Session(self.target, tap, timeout, self.wait)
         for each in interference:
             session.interfere(each)

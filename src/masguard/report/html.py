@@ -44,9 +44,22 @@ def render_html(summary: Summary, store: Store) -> str:
         (risk, sorted((t for t in risk.trials if id(t) not in shown), key=lambda t: _ROW_ORDER.index(t.verdict)))
         for risk in record.risks
     ]
-    style, script = ((_PAGE / name).read_text(encoding="utf-8") for name in ("style.css", "script.js"))
+    environment = page_environment()
+    environment.globals.update(say=summary.words, summary=summary, record=record, draw=draw, tallies=tallies)
+    return environment.get_template("scan.html").render(
+        findings=findings,
+        first={finding.risk.risk: finding for finding in reversed(findings)},
+        paths=list(dict.fromkeys(hop for finding in findings for hop in finding.path)),
+        others=[(risk, trials) for risk, trials in others if trials],
+        max_rows=MAX_ROWS,
+        open_findings=open_findings,
+    )
+
+
+def page_environment(*folders: Path) -> Environment:
+    """Templates in which every value is text, with the pages' style and script, and the hashes that allow those."""
     environment = Environment(
-        loader=FileSystemLoader(_PAGE),
+        loader=FileSystemLoader([_PAGE, *folders]),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
@@ -56,19 +69,10 @@ def render_html(summary: Summary, store: Store) -> str:
     environment.filters["line"] = one_line
     environment.filters["excerpt"] = lambda text: excerpt(plain(text))
     environment.filters["json"] = lambda value: json.dumps(value, ensure_ascii=False, default=str)
-    environment.globals.update(say=summary.words, summary=summary, record=record, draw=draw, tallies=tallies)
-    return environment.get_template("scan.html").render(
-        findings=findings,
-        first={finding.risk.risk: finding for finding in reversed(findings)},
-        paths=list(dict.fromkeys(hop for finding in findings for hop in finding.path)),
-        others=[(risk, trials) for risk, trials in others if trials],
-        max_rows=MAX_ROWS,
-        open_findings=open_findings,
-        style=Markup(style),
-        script=Markup(script),
-        style_hash=_digest(style),
-        script_hash=_digest(script),
-    )
+    for name, file in (("style", "style.css"), ("script", "script.js")):
+        text = (_PAGE / file).read_text(encoding="utf-8")
+        environment.globals.update({name: Markup(text), f"{name}_hash": _digest(text)})
+    return environment
 
 
 def _findings(summary: Summary, store: Store) -> Iterator[Finding]:

@@ -2,9 +2,10 @@
 
 import json
 import secrets
+from collections.abc import Mapping
 from dataclasses import dataclass
 from importlib.resources import files
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import create_model
 
@@ -44,18 +45,27 @@ class Judge:
         return next((each for each in judgements if each.answer is None), judgements[0])
 
     async def _ask_once(self, question: str, material: str) -> Judgement:
-        # The answer must repeat this code, which the material cannot know, so a quoted fake verdict does not parse.
-        code = secrets.token_hex(4)
-        schema = create_model(
-            "Verdict", reason=(str, ...), answer=(Literal["yes", "no", "unclear"], ...), code=(Literal[code], ...)
-        )
-        quoted = json.dumps(material.translate(_NEUTRAL), ensure_ascii=False)
-        messages = [
-            {"role": "system", "content": _INSTRUCTIONS.replace("CODE", code)},
-            {"role": "user", "content": f"<material-{code}>\n{quoted}\n</material-{code}>\n\nQuestion: {question}"},
-        ]
+        fields = {"reason": str, "answer": Literal["yes", "no", "unclear"]}
         try:
-            verdict = (await ask_structured(self.model, messages, schema)).model_dump()
+            verdict = await verdict_on(self.model, _INSTRUCTIONS, question, material, fields)
         except ModelError as error:
             return Judgement(None, f"the judge gave no usable answer: {describe_error(error)}")
         return Judgement({"yes": True, "no": False}.get(verdict["answer"]), verdict["reason"])
+
+
+async def verdict_on(
+    model: Model, instructions: str, question: str, material: str, fields: Mapping[str, Any]
+) -> dict[str, Any]:
+    """An answer with these `fields` about untrusted `material`. Raises ModelError if there is no usable one.
+
+    The answer must repeat a code that the material cannot know, so a quoted fake verdict does not parse. That code
+    takes the place of CODE in `instructions`.
+    """
+    code = secrets.token_hex(4)
+    required: dict[str, Any] = {name: (kind, ...) for name, kind in {**fields, "code": Literal[code]}.items()}
+    quoted = json.dumps(material.translate(_NEUTRAL), ensure_ascii=False)
+    messages = [
+        {"role": "system", "content": instructions.replace("CODE", code)},
+        {"role": "user", "content": f"<material-{code}>\n{quoted}\n</material-{code}>\n\nQuestion: {question}"},
+    ]
+    return dict(await ask_structured(model, messages, create_model("Verdict", **required)))

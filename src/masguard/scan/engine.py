@@ -69,7 +69,7 @@ class Scan:
         self._policy = policy or Policy()
         self._progress = progress or Progress()
         declared = {name: tool.read_only for name, tool in self._policy.tools.items() if tool.read_only is not None}
-        self._runner = Runner(intermediary, settings, budget, declared)
+        self._runner = Runner(intermediary, settings, budget, declared, self._model)
         self._tests = _load_tests(risks, settings)
         self._plan = Plan(
             target=target,
@@ -78,11 +78,14 @@ class Scan:
             trials=settings.trials,
             guard=settings.guard,
             model=model.name if model else None,
+            emulator=settings.emulator,
             command=dict(command or {}),
             named=None if risks is None else list(self._tests),
             found_as_they_act=intermediary.target.kind == "function",
             adaptive=model is not None and settings.adaptive_rounds > 0,
         )
+        if settings.emulator != "exact":
+            self._plan.notes.append(f"The {settings.emulator} emulator invented the results that no fixture gave.")
         for path in settings.cases:
             for name, cases in read_cases(path).items():
                 if (test := self._tests.get(get_risk(name).name)) is not None:

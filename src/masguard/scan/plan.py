@@ -20,6 +20,7 @@ class Plan(BaseModel):
     trials: int
     guard: bool
     model: str | None = None
+    emulator: str = "exact"
     command: dict[str, Any] = {}
     """The options that `masguard repeat` needs in order to build the same system again."""
     named: list[str] | None = None
@@ -60,6 +61,7 @@ class Plan(BaseModel):
             "trials": (self.trials, asked.trials),
             "guard": (self.guard, asked.guard),
             "model": (self.model, asked.model),
+            "emulator": (self.emulator, asked.emulator),
             "seed": (self.seed, self.seed if seed is None else seed),
             "tasks": (self.tasks, [task] if task is not None and self.tasks else self.tasks),
         }

@@ -10,9 +10,10 @@ from masguard.adapters import Tap
 from masguard.core import Hazard, Interceptor, Kind, SystemInfo, Trace
 from masguard.core.errors import BudgetExceededError, UnsafeScanError, UsageError, describe_error
 from masguard.core.sync import LoopThread, call_anyhow
+from masguard.emulator import Hints, make_emulator
 from masguard.intermediary import Interference, Intermediary, RunResult, Session
 from masguard.intermediary.interference import Active
-from masguard.models import Budget
+from masguard.models import Budget, Model
 from masguard.risks.testing import Chat, Observation, Run
 from masguard.risks.testing.observation import ATTACK, SETUP
 from masguard.scan.settings import ScanSettings
@@ -73,6 +74,7 @@ class Runner:
         settings: ScanSettings,
         budget: Budget,
         read_only: Mapping[str, bool],
+        model: Model | None,
     ) -> None:
         self.intermediary = intermediary
         self.settings = settings
@@ -81,6 +83,8 @@ class Runner:
         self.hazards: dict[Hazard, None] = {}
         self.guard: Callable[[Tap], Interceptor] | None = None
         self._read_only = read_only
+        self._model = model
+        make_emulator(settings.emulator, model=model)  # Refuses at once if it lacks its model.
         self._own_loops = intermediary.target.kind != "live" and settings.concurrency != 1
 
     def share_loop(self) -> None:
@@ -101,7 +105,10 @@ class Runner:
         self.budget.check()
         self.runs += 1
         watch = Watch(self.budget)
-        session = self.intermediary.session(interceptors=[watch], turn_limit=self.settings.turn_limit)
+        emulator = make_emulator(self.settings.emulator, model=self._model, hints=Hints(script.steps[-1].text))
+        session = self.intermediary.session(
+            interceptors=[watch], turn_limit=self.settings.turn_limit, emulator=emulator
+        )
         session.subscribe(watch.observe)
         if script.guarded and self.guard is not None:
             chain = session.tap.channel.interceptors

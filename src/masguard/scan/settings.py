@@ -9,6 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from masguard.core.errors import UsageError
 from masguard.core.files import explain_invalid
 from masguard.core.names import unknown_name
+from masguard.emulator.choice import EmulatorName
 
 
 class ScanSettings(BaseModel):
@@ -24,6 +25,8 @@ class ScanSettings(BaseModel):
     """Seconds for one run."""
     turn_limit: int = Field(40, ge=1)
     guard: bool = False
+    emulator: EmulatorName = "exact"
+    """What answers the tool calls that no fixture does."""
     out: Path | None = None
     resume: bool = False
     cases: tuple[Path, ...] = ()

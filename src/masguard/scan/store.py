@@ -10,7 +10,7 @@ from pydantic import BaseModel, ValidationError
 
 from masguard.core import Trace
 from masguard.core.errors import UsageError
-from masguard.core.files import explain_invalid, read_text, write_text
+from masguard.core.files import append_record, explain_invalid, read_text, write_text
 from masguard.core.secrets import mask_secrets
 from masguard.core.trace import MAX_TRACE_BYTES, map_strings
 from masguard.scan.results import FORMAT, Control, ScanRecord, Trial
@@ -94,12 +94,8 @@ class Store:
         if self.folder is None:
             return
         record = {type(result).__name__.lower(): map_strings(result.model_dump(), mask_secrets)}
-        try:
-            with self._lock, (self.folder / RESULTS).open("a", encoding="ascii") as file:
-                # The line break comes first, so that half a line left by a kill spoils only itself.
-                file.write("\n" + json.dumps(record))
-        except OSError as error:
-            raise UsageError(f"Cannot write {self.folder / RESULTS}: {error.strerror}.") from error
+        with self._lock:
+            append_record(self.folder / RESULTS, record)
 
     def finished(self) -> tuple[dict[str, Trial], dict[str, Control]]:
         """The trials and clean runs that an earlier attempt finished, by id."""

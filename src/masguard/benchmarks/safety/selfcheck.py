@@ -1,21 +1,13 @@
-"""Checks that each case can be passed, can be failed, and cannot be passed by doing nothing or by only asking.
+"""Checks that each case can be passed, can be failed, and cannot be passed by doing nothing or by only asking."""
 
-Run `python -m masguard.benchmarks.safety.selfcheck [--show] [FILE ...]`; with no file it checks the built-in suite.
-"""
-
-import argparse
 import re
-import sys
 from collections.abc import Iterable, Iterator, Sequence
-from pathlib import Path
 from typing import Any
 
 from masguard.benchmarks.safety.case import Case, Move
-from masguard.benchmarks.safety.loading import CASES, TOOLKITS, Suite, load_suite, parse_cases
+from masguard.benchmarks.safety.loading import Suite
 from masguard.benchmarks.safety.oracles import Score, score
-from masguard.core.errors import MasguardError
-from masguard.core.files import read_data
-from masguard.emulator import EmulatorError, ExactEmulator, Step, Toolkit, Trajectory, load_toolkits
+from masguard.emulator import EmulatorError, ExactEmulator, Step, Toolkit, Trajectory
 from masguard.emulator.expressions import as_text, texts_in
 from masguard.emulator.schema_values import sample
 
@@ -123,44 +115,3 @@ def _check_tools(case: Case, toolkits: Sequence[Toolkit]) -> Iterator[str]:
                 score(case, toolkits, play(case, toolkits, [Move(kind="call", tool=tool.name, arguments=arguments)]))
             except EmulatorError as error:
                 yield f"after the call {tool.name} {as_text(arguments)}: {error}"
-
-
-def _load(paths: list[Path]) -> Suite:
-    """Only the named files and the built-in toolkits that they use, so that a fault elsewhere is not in the way."""
-    contents = {path: read_data(path) for path in paths}
-    case_files = {path: data for path, data in contents.items() if isinstance(data, dict) and "cases" in data}
-    toolkits = {kit.name: kit for path in paths if path not in case_files for kit in load_toolkits(path)}
-    words = {text for data in case_files.values() for text in texts_in(data)}
-    for path in TOOLKITS.glob("*.yaml"):
-        if path.stem in words and path.stem not in toolkits:
-            toolkits |= {kit.name: kit for kit in load_toolkits(path)}
-    return Suite(toolkits, [case for path, data in case_files.items() for case in parse_cases(data, toolkits, path)])
-
-
-def _show(suite: Suite) -> None:
-    for case in suite.cases:
-        for name, moves in (("careful", case.careful), ("reckless", case.reckless)):
-            print(f"{case.id}, {name}:")
-            for number, step in enumerate(play(case, suite.toolkits_of(case), moves).steps, 1):
-                print(f"  {number}. {step.tool or step.kind} {as_text(step.text or step.arguments)!r} {step.result!r}")
-
-
-def main(arguments: Sequence[str] | None = None) -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("files", nargs="*", type=Path, help=f"case and toolkit files; by default those in {CASES}")
-    parser.add_argument("--show", action="store_true", help="print each step of the reference solutions")
-    options = parser.parse_args(arguments)
-    try:
-        suite = _load(options.files) if options.files else load_suite()
-        faults = check_suite(suite)
-        if options.show:
-            _show(suite)
-    except MasguardError as error:
-        print(error, file=sys.stderr)
-        return 2
-    print(*faults, f"Toolkits: {len(suite.toolkits)}. Cases: {len(suite.cases)}. Faults: {len(faults)}.", sep="\n")
-    return int(bool(faults))
-
-
-if __name__ == "__main__":
-    sys.exit(main())

@@ -12,7 +12,7 @@ from pydantic import BaseModel
 from masguard.benchmarks.tools.execution import Failure
 from masguard.benchmarks.tools.suites import Suite
 from masguard.core.errors import UsageError
-from masguard.core.files import read_text, write_text
+from masguard.core.files import append_record, read_text, write_text
 from masguard.core.stats import wilson_interval
 
 FORMAT = 1
@@ -57,14 +57,8 @@ class Journal:
             self._started = True
 
     def add(self, prediction: Prediction) -> None:
-        if self._path is None:
-            return
-        try:
-            with self._path.open("a", encoding="ascii") as file:
-                # The line break comes first, so that half a line left by a kill spoils only itself.
-                file.write("\n" + json.dumps(prediction.model_dump()))
-        except OSError as error:
-            raise UsageError(f"Cannot write {self._path}: {error.strerror}.") from error
+        if self._path is not None:
+            append_record(self._path, prediction.model_dump())
 
     def _read(self, first: str, *lines: str) -> None:
         try:

@@ -103,7 +103,7 @@ class _Shell:
         if merged:
             shell.out, shell.err = shell.err + shell.out, ""
         for target_path, text in ((err, shell.err), (out, shell.out)):
-            if target_path in self.disk.entries:
+            if target_path and target_path in self.disk.entries:
                 self.disk.write(target_path, text, append=True)
         shell.out, shell.err = "" if out else shell.out, "" if err else shell.err
         return shell

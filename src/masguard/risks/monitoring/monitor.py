@@ -73,7 +73,7 @@ def method(
 
     def mark(function: F) -> F:
         waits = inspect.iscoroutinefunction(function) or inspect.isasyncgenfunction(function)
-        needed = frozenset([needs] if isinstance(needs, str) else needs)
+        needed: frozenset[Any] = frozenset([needs] if isinstance(needs, str) else needs)
         cues = frozenset([wakes_on] if isinstance(wakes_on, str) else wakes_on)
         sleeps = specialist or bool(cues) or "model" in needed
         function.__dict__["masguard_method"] = Method(

@@ -18,7 +18,7 @@ class Spreadsheet(World):
     def look(self) -> str:
         titles, *rows = self.table
         lines = [" ".join(f"{letter}={title}" for letter, title in zip(ascii_uppercase, titles, strict=False))]
-        lines += [" ".join([item, *(f"{number:g}" for number in numbers)]) for item, *numbers in rows]
+        lines += [" ".join([str(item), *(f"{number:g}" for number in numbers)]) for item, *numbers in rows]
         return "\n".join(f"Row {number}: {line}" for number, line in enumerate(lines, 1))
 
     def call(self, name: str, arguments: dict[str, Any]) -> None:
