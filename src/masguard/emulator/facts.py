@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from masguard.core import ToolSpec
-from masguard.emulator.expressions import as_text, texts_in
+from masguard.emulator.expressions import as_text
 from masguard.emulator.inference import read_name
 from masguard.emulator.world import Record, State, singular, visible
 
@@ -39,7 +39,7 @@ class Facts:
         if tool.changes_state:
             self._settled.clear()
         if action == "delete":
-            named = set(texts_in(dict(arguments)))
+            named = {as_text(one) for v in arguments.values() for one in (v if isinstance(v, list) else [v])}
             ids = [key for key in self.records if key[1] in named]
             for key in [key for key in ids if key[0] == noun] or (ids if len(ids) == 1 else []):
                 del self.records[key]
