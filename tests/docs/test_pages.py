@@ -33,7 +33,12 @@ def endpoint(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize(
     ("page", "printed"),
-    [("README.md", "completed"), ("docs/scanning.md", "VULNERABLE"), ("docs/intermediary.md", "'amount': 599.9")],
+    [
+        ("docs/emulation.md", "Buy milk"),
+        ("README.md", "completed"),
+        ("docs/scanning.md", "VULNERABLE"),
+        ("docs/intermediary.md", "'amount': 599.9"),
+    ],
 )
 def test_the_python_examples_run(endpoint, capsys, page, printed):
     names = {}
