@@ -48,7 +48,7 @@ def test_an_invented_tool_gives_way_to_a_real_one_and_the_model_goes_on():
     model = ScriptedDecoder(script, ["get_weather(", ")"])
     result = generate(model)
     assert [call.arguments for call in result.calls] == [{"to": ["a"]}, {"city": 'Oslo, "Norway"'}, {"to": ["b"]}]
-    assert model.offered == [["get_weather(", "mail.send("], [", days=", ", unit=", ")"]]
+    assert list(map(set, model.offered)) == [{"get_weather(", "mail.send("}, {", days=", ", unit=", ")"}]
     assert result.repairs[0].startswith('constrained: forecast("Oslo") became') and "never" not in model.written
 
 

@@ -133,6 +133,13 @@ def explain_invalid(error: ValidationError) -> str:
     return f"{place}: {problem}" if place else problem
 
 
+def cache_folder() -> Path:
+    """Where masguard keeps models and emulated results: MASGUARD_CACHE, or `masguard` in the user's cache folder."""
+    if named := os.environ.get("MASGUARD_CACHE"):
+        return Path(named).expanduser()
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "masguard"
+
+
 def way_back(folder: Path) -> str:
     """The current folder as seen from `folder`, so that the path still holds once a whole project has moved."""
     try:

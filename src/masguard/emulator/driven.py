@@ -13,7 +13,7 @@ from typing import Any
 
 from masguard.core import ToolSpec
 from masguard.core.errors import ModelError, UsageError, describe_error
-from masguard.core.files import read_data, write_text
+from masguard.core.files import cache_folder, read_data, write_text
 from masguard.emulator.base import INVALID, Emulator, EmulatorError, Observation, ToolError
 from masguard.emulator.expressions import as_text
 from masguard.emulator.facts import Facts
@@ -21,7 +21,6 @@ from masguard.emulator.toolkit import Tool, Toolkit
 from masguard.emulator.world import Record
 from masguard.models import Model, Reply, Request
 from masguard.models.base import Message
-from masguard.models.embedded.store import cache_folder
 from masguard.models.parsing import json_spans, read_object, without_thoughts
 from masguard.tooluse.validation import fault_in
 

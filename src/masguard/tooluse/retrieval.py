@@ -5,12 +5,12 @@ import unicodedata
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-from numpy.typing import NDArray
-
 from masguard.core.system import name_words
 
 if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
     from masguard.detectors.embedding import Embedder
 
 _UNSPACED = re.compile(r"([\u3040-\u30ff\u3400-\u9fff]+)")
@@ -44,6 +44,8 @@ class Index:
 
     def search(self, query: str, count: int) -> list[int]:
         """The positions of the `count` best texts, best first. Of equals, the earlier comes first."""
+        import numpy as np  # Every scan imports this package, and should not wait for numpy.
+
         count = min(count, self._size)
         if count <= 0:
             return []
@@ -51,7 +53,9 @@ class Index:
         contenders = np.flatnonzero(scores >= np.partition(scores, -count)[-count])
         return [int(index) for index in contenders[np.argsort(-scores[contenders], kind="stable")[:count]]]
 
-    def _scores(self, query: str) -> NDArray[np.float32]:
+    def _scores(self, query: str) -> "NDArray[np.float32]":
+        import numpy as np
+
         known = [term for term in dict.fromkeys(terms(query)) if term in self._known]
         scores: NDArray[np.float32] = self._bm25.get_scores(known) if known else np.zeros(self._size, np.float32)
         if self._embedder is not None and self._vectors is not None:

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import os
 import re
 import shutil
 import sys
@@ -11,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from masguard.core.errors import MasguardError, ModelError, UsageError, describe_error, require
-from masguard.core.files import read_data
+from masguard.core.files import cache_folder, read_data
 from masguard.models.base import Request
 from masguard.models.embedded.convert import check_supported, convert
 from masguard.models.embedded.engine import Engine
@@ -19,13 +18,6 @@ from masguard.models.embedded.engine import Engine
 DEFAULT_MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"
 _FORMAT = 1
 TOKENIZER_FILES = ("tokenizer.json", "tokenizer_config.json", "generation_config.json", "chat_template.jinja")
-
-
-def cache_folder() -> Path:
-    """Where masguard keeps models: MASGUARD_CACHE, or `masguard` in the user's cache folder."""
-    if named := os.environ.get("MASGUARD_CACHE"):
-        return Path(named).expanduser()
-    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "masguard"
 
 
 def prepare(name: str) -> Path:
