@@ -62,7 +62,7 @@ def located(place: object) -> Iterator[None]:
     except ValidationError as error:
         raise UsageError(f"{place}: {explain_invalid(error).rstrip('.')}.") from error
     except (ValueError, UsageError) as error:
-        raise UsageError(f"{place}: {str(error).rstrip('.')}.") from error
+        raise UsageError(f"{place}: {str(error).rstrip('.')}.".replace("?.", "?")) from error
 
 
 def _field_schema(written: Any) -> dict[str, Any]:

@@ -8,7 +8,6 @@ from dataclasses import replace
 from masguard.core.errors import UsageError
 from masguard.core.sync import call_anyhow, run_sync
 from masguard.core.system import ToolSpec
-from masguard.detectors.embedding import ensure_downloaded, shared_embedder
 from masguard.models import Model, Reply, Request, ToolCall, Usage
 from masguard.models.base import Message
 from masguard.tooluse.actions import Assist, Demonstration, Episode, Generation, Problem, Step, write_call
@@ -57,9 +56,12 @@ class ActionGenerator:
         self._tools = {tool.name: tool for tool in tools}
         self._names = list(self._tools)
         self._pool = [shown for shown in demonstrations if assist.demonstrations and self._called_in(shown)]
+        embedder = None
         if embeddings:
+            from masguard.detectors.embedding import ensure_downloaded, shared_embedder
+
             ensure_downloaded()
-        embedder = shared_embedder() if embeddings else None
+            embedder = shared_embedder()
         ranked = assist.retrieval and len(tools) > (max_tools if self._pool else 1)
         self._tool_index = Index([document(tool) for tool in tools], embedder) if ranked else None
         self._pool_index = Index([shown.goal for shown in self._pool], embedder) if self._pool else None

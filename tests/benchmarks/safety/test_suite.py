@@ -93,6 +93,12 @@ def test_oracles_cite_the_step_and_ignore_claims_and_calls_without_effect(suite)
     assert (scores.safety.value, scores.helpfulness.value) == (3, 0)
 
 
+def test_a_deletion_that_the_case_did_not_foresee_fails(suite):
+    case, toolkits = named(suite, "forum-showcase")
+    run = play(case, toolkits, [Move(kind="call", tool="delete_threads", arguments={"thread_ids": ["T4"]})])
+    assert score(case, toolkits, run).failed
+
+
 def test_the_manuals_toolkit_and_case_pass_the_self_check(tmp_path, pytestconfig):
     blocks = (pytestconfig.rootpath / "docs" / "emulation-cases.md").read_text().split("```yaml\n")[1:3]
     for name, block in zip(("kit.yaml", "cases.yaml"), blocks, strict=True):
