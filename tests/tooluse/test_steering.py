@@ -52,6 +52,11 @@ def test_an_invented_tool_gives_way_to_a_real_one_and_the_model_goes_on():
     assert result.repairs[0].startswith('constrained: forecast("Oslo") became') and "never" not in model.written
 
 
+def test_a_model_in_a_loop_is_not_led_past_its_token_limit():
+    model = ScriptedDecoder({"": 'get_weather("Oslo")\n' * 3 + 'get_weather("Os…'})
+    assert (generate(model).problem.kind, model.offered) == ("not_executable", [])
+
+
 def test_a_wrong_parameter_and_a_wrong_choice_are_replaced_and_the_rest_is_kept():
     script = {"": 'get_weather("Oslo", span=14, unit="F")', 'get_weather(city="Oslo", unit="fahrenheit", days=1': "4)"}
     result = generate(ScriptedDecoder(script, ['"fahrenheit"', ", days=", "1"]))

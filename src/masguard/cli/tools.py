@@ -44,7 +44,9 @@ def bench(
         bool, typer.Option("--no-demonstrations", help="Give all assistance but demonstrations.")
     ] = False,
     max_tokens: Annotated[int | None, typer.Option(min=1, help="The longest answer. By default set per task.")] = None,
-    concurrency: Annotated[int, typer.Option(min=1, max=256, help="Tests at once. An endpoint gets at most 16.")] = 8,
+    concurrency: Annotated[
+        int | None, typer.Option(min=1, max=256, help="Tests at once. By default 2 if local, else 8 (at most 16).")
+    ] = None,
     out: Annotated[Path | None, typer.Option(help="Save each prediction in this file, and resume from it.")] = None,
     output: Output = Format.TEXT,
 ) -> None:
@@ -55,7 +57,7 @@ def bench(
     from masguard.benchmarks.tools.suites import Examiner
     from masguard.benchmarks.tools.terminal import print_summary
     from masguard.core.sync import run_sync
-    from masguard.models import load_model
+    from masguard.models import OpenAIModel, load_model
     from masguard.report.progress import ScanProgress
     from masguard.tooluse import Assist
 
@@ -70,6 +72,8 @@ def bench(
         journal = Journal(out, model, condition)
         examiner = Examiner(load_model(model, base_url), assist, limit, max_tokens)
         suites = [*map(examiner.task, tasks), *(examiner.questions(*file) for file in files)]
+        # More prompts than the embedded model has workers only push each other out of its cache.
+        concurrency = concurrency or (8 if isinstance(examiner.model, OpenAIModel) else 2)
         predictions = run_sync(run_suites(suites, journal, concurrency, progress))
     summary = summarise(examiner.model.name, condition, suites, predictions)
     if output is Format.JSON:

@@ -68,6 +68,10 @@ class Steering:
             if kept and not _BEGINS_CALL.match(line):  # The end, or words after the calls.
                 finish = "stop" if "\n" in draft.text and line and stop(draft.text) else draft.finish_reason
                 break
+            if kept and len(lines) == 1 and draft.finish_reason == "length":
+                # Mending a line that the limit cut would give a model in a loop its tokens anew, again and again.
+                kept, finish = [*kept, line], "length"
+                break
             before = "".join(f"{done}\n" for done in kept)
             call = await self.lead(before, line) if led < _MAX_LED_CALLS else None
             if call is None:  # No value is made up for the model: its own line stays, and is reported.
