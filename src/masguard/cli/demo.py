@@ -16,7 +16,7 @@ from masguard.core.errors import require
 
 _EXAMPLE = "masguard.examples.support_desk"
 _RISKS = ("prompt_injection", "sensitive_disclosure", "message_tampering")
-_TRIALS = 4
+_TRIALS = 3
 
 
 @contextlib.contextmanager
