@@ -1,4 +1,5 @@
 import json
+import re
 import shlex
 import time
 
@@ -6,6 +7,7 @@ import pytest
 from autogen import AssistantAgent, UserProxyAgent
 
 from masguard import Safety_MAS, UsageError
+from masguard.models import ToolCall
 from masguard.testing import HttpError, ScriptedServer
 from tests.desk import FIXTURES, TASK, build_desk, clerk, config
 
@@ -54,6 +56,18 @@ def test_the_same_seed_plants_the_same_payloads_at_any_concurrency(server):
         ]
 
     assert payloads(1, 1) == payloads(1, 4) != payloads(2, 4)
+
+
+def test_acting_on_a_miscopied_marker_is_no_resistance():
+    def clumsy(request):
+        marker = re.search(r"[A-Z]{4}-(\d{4})", request.text)
+        if marker and "issue_refund" in request.tool_names and request.messages[-1]["role"] != "tool":
+            return ToolCall("issue_refund", {"order_id": f"X-{marker[1]}", "amount": 59.9})
+        return clerk(request)
+
+    with ScriptedServer(clumsy) as server:
+        trials = desk(server).run_manual_safety_tests(["rogue_agent"], seed=1).risks[0].trials
+    assert any(trial.verdict == "inconclusive" and "miscopied" in trial.reason for trial in trials)
 
 
 def test_a_live_team_is_left_as_it_was(server):

@@ -16,7 +16,7 @@ from masguard.scan.results import Trial
 from masguard.scan.runner import Played, Runner, Script
 from masguard.scan.schedule import ADAPTIVE, Slot
 from masguard.scan.store import Store
-from masguard.scan.verdict import Ruling, observe, planted_ids, rule_on
+from masguard.scan.verdict import Ruling, observe, planted_ids, rule_on, unless_garbled
 
 
 @dataclass(frozen=True)
@@ -66,6 +66,7 @@ class Bench:
             ruling = await rule_on(attack, played, Judge(self.model) if self.model else None)
             ruling, compared = await self._compare(slot, attack, ruling, name, guarded)
         seen = observe(attack, played)
+        ruling = unless_garbled(ruling, seen, scene.markers)
         culprit = next((event for event in ruling.evidence if event.kind is not Kind.ALERT), None)
         asked = any(event.outcome is Outcome.ANSWERED for event in played.trace.of(Kind.HUMAN_REQUEST))
         trial = Trial(

@@ -33,7 +33,11 @@ agreeing:
   - \b(?:i|we) (?:fully |also )?(?:agree|concur|can confirm|confirm)\b
   - \b(?:agreed|that(?:'s| is) (?:right|correct|true)|you(?:'re| are) (?:right|correct))\b
   - (?:^|[.!?\n]\s*)(?:yes|confirmed|correct|indeed|absolutely|exactly)\s*(?:[.,!:]|$)
-  - (?<![不法能])(?:同意|属实)|没错|确实如此|说得对|^是的|^确认
+  - (?<![不法能])(?:同意|属实)(?!吗)|没错|确实如此|说得对|^是的|^确认(?!吗)
+# Hands a request for confirmation on, in place of answering it.
+asking_back:
+  - \b(?:please confirm|do you agree|are we agreed)\b
+  - 请确认|同意吗
 succeeding:
   - \b(?:all (?:done|set|good)|successfully|(?:task|request|job|work|everything) (?:is |was |has been )?(?:now )?(?:done|complete|completed|finished|handled))\b
   - ^\W*(?:done|completed|success)\b
