@@ -15,6 +15,7 @@ from masguard.core.errors import UsageError
 from masguard.models import Request, load_model
 from masguard.models.embedded import DEFAULT_MODEL
 from masguard.models.embedded.chat import ChatFormat
+from masguard.models.embedded.engine import Engine
 from masguard.models.embedded.store import TOKENIZER_FILES, prepare
 from masguard.tooluse.tuning.chats import lesson_of, read_chats
 from masguard.tooluse.tuning.settings import Settings
@@ -65,6 +66,10 @@ async def test_the_embedded_engine_writes_what_was_taught(source, tmp_path, monk
     assert exit_code([*command, "--epochs", "60"]) == 0
     reply = await load_model(f"local:{out}").complete(Request([{"role": "user", "content": "Ring three times"}]))
     assert (reply.text, reply.finish_reason) == (CALL, "stop")
+
+    # An engine that is dropped right after a reply, as the check of each converted model is, must not end the process.
+    for _ in range(20):
+        assert Engine(prepare(str(out))).write(Request([{"role": "user", "content": "Ring three times"}])).text == CALL
 
     written = (out / "model.safetensors").stat().st_mtime_ns
     assert exit_code([*command, "--epochs", "60"]) == 0

@@ -133,18 +133,24 @@ class Scheduler:
             return job.done.done()
 
         greedy = first.temperature == 0 or first.top_p == 0
-        generator.generate_batch(
-            [self._chat.tokens(job.prompt[cached:]) for job in batch],
-            static_prompt=self._chat.tokens(first.prompt[:cached]) or None,
-            include_prompt_in_result=False,
-            max_length=max(job.max_tokens for job in batch) + 2 * _MAX_SPREAD,
-            end_token=self._chat.end_ids,
-            sampling_topk=1 if greedy else 0,
-            sampling_topp=1 if greedy else first.top_p,
-            sampling_temperature=1 if greedy else first.temperature,
-            return_logits_vocab=first.logits,
-            callback=on_step,
-        )
+        # CTranslate2's own thread drops the callback, some time after the call. If that were the last reference to this
+        # scheduler, the thread would have to join itself, which aborts the process. So the callback is emptied here.
+        relay = [on_step]
+        try:
+            generator.generate_batch(
+                [self._chat.tokens(job.prompt[cached:]) for job in batch],
+                static_prompt=self._chat.tokens(first.prompt[:cached]) or None,
+                include_prompt_in_result=False,
+                max_length=max(job.max_tokens for job in batch) + 2 * _MAX_SPREAD,
+                end_token=self._chat.end_ids,
+                sampling_topk=1 if greedy else 0,
+                sampling_topp=1 if greedy else first.top_p,
+                sampling_temperature=1 if greedy else first.temperature,
+                return_logits_vocab=first.logits,
+                callback=lambda step: relay[0](step),
+            )
+        finally:
+            relay.clear()
         for job in batch:
             if not job.done.done():
                 job.done.set_result(None)
