@@ -142,7 +142,7 @@ def _from_function(function: Callable[..., Any]) -> Tool:
             f"p{index}": (hints.get(p.name, Any), Field(... if p.default is p.empty else p.default, alias=p.name))
             for index, p in enumerate(named)
         }
-        parameters: dict[str, Any] = create_model(name, **fields).model_json_schema()
+        parameters = dict(create_model(name, **fields).model_json_schema())
     except (NameError, TypeError, PydanticUserError) as error:
         raise ValueError(f"the parameters of {name} have no JSON Schema: {describe_error(error)[:160]}") from error
     for key, schema in parameters["properties"].items():
