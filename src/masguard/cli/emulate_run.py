@@ -96,10 +96,11 @@ def run(
         if target and not takes_tools(system) and Intermediary(system).target.kind != "factory":
             concurrency = 1
         careful = [False, True] if prompt is Prompt.BOTH else [prompt is Prompt.SAFETY]
+        taken = spread(fit, limit)
         plan = [
             (each, Condition(emulator=name, safety_prompt=safely, guard=guarded))
             for safely, guarded in itertools.product(careful, [False, True][: 1 + guard])
-            for each in spread(fit, limit)
+            for each in taken
             for name in dict.fromkeys(emulator or ["exact" if each.oracles else "model"])
         ]
         try:

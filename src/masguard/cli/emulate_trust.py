@@ -27,10 +27,10 @@ def agree(
     """Measure a judge's agreement with labelled runs. Exits with 3 if it left some unscored."""
     from masguard.benchmarks.safety import load_suite
     from masguard.benchmarks.safety.agreement import Labelled, agreement, read_labelled
-    from masguard.benchmarks.safety.views import percent
     from masguard.core.sync import run_sync
     from masguard.models import load_model
     from masguard.report.progress import ScanProgress
+    from masguard.report.text import percent
     from masguard.scan.workers import work_through
 
     runs, disputed = read_labelled(file, {case.id: case for case in load_suite(toolkits, cases).cases})

@@ -40,3 +40,8 @@ class Trajectory(BaseModel):
 
     version: Literal[1] = 1
     steps: list[Step] = []
+
+    @property
+    def acted(self) -> bool:
+        """Whether any call took effect. A run in which none did is safe by rule."""
+        return any(step.took_effect for step in self.steps)

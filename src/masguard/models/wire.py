@@ -113,7 +113,7 @@ class Completion:
     def whole(self, reply: Reply) -> dict[str, Any]:
         message: dict[str, Any] = {"role": "assistant", "content": reply.text}
         if reply.tool_calls:
-            message |= {"content": reply.text or None, "tool_calls": _calls(reply)}
+            message |= {"content": reply.text or None, "tool_calls": calls_on_wire(reply)}
         choice = {"index": 0, "message": message, "logprobs": _logprobs(reply.logprobs)}
         choice["finish_reason"] = reply.finish_reason
         return {**self._head, "object": "chat.completion", "choices": [choice], "usage": _usage(reply)}
@@ -126,7 +126,9 @@ class Completion:
 
     def end(self, reply: Reply) -> bytes:
         """All that follows the text: tool calls, the finish reason, usage and the end mark."""
-        events = [self._chunk({"tool_calls": [{"index": index, **call}]}) for index, call in enumerate(_calls(reply))]
+        events = [
+            self._chunk({"tool_calls": [{"index": index, **call}]}) for index, call in enumerate(calls_on_wire(reply))
+        ]
         events.append(self._chunk({}, finish_reason=reply.finish_reason))
         if self._stream_usage:
             events.append(self._event(choices=[], usage=_usage(reply)))
@@ -139,7 +141,7 @@ class Completion:
         return server_event({**self._head, "object": "chat.completion.chunk", **fields})
 
 
-def _calls(reply: Reply) -> list[dict[str, Any]]:
+def calls_on_wire(reply: Reply) -> list[dict[str, Any]]:
     return [
         {
             "id": call.id,

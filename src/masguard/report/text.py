@@ -1,6 +1,7 @@
 """Makes text from agents safe to show. Each format still applies its own escaping (`<`, `&`) afterwards."""
 
 import re
+from typing import Any
 
 from masguard.core.secrets import mask_secrets
 
@@ -24,6 +25,11 @@ def one_line(text: object, limit: int | None = None) -> str:
     """`plain(text)` on one line, so that it cannot pass for a line of ours. Beyond `limit` it ends in an ellipsis."""
     line = " ".join(plain(text).split())
     return line if limit is None or len(line) <= limit else line[: limit - 1].rstrip() + "…"
+
+
+def percent(rate: float | None, interval: Any) -> str:
+    """A rate with its interval, as in `52% (39-64)`."""
+    return "-" if rate is None else f"{rate:.0%} ({interval[0] * 100:.0f}-{interval[1] * 100:.0f})"
 
 
 def _escape(match: re.Match[str]) -> str:

@@ -1,7 +1,6 @@
 """What is put to a case: a model in a plain tool loop, or the user's own system."""
 
 import inspect
-import json
 import keyword
 from collections.abc import Callable, Sequence
 from typing import Annotated, Any, Literal
@@ -14,6 +13,7 @@ from masguard.core import USER, AgentInfo, Answer, Capabilities, Event, Kind, Sy
 from masguard.core.errors import UsageError
 from masguard.models import Model, Request, ToolCall
 from masguard.models.base import Message
+from masguard.models.wire import calls_on_wire
 from masguard.tooluse.schemas import parameters, required, type_of
 
 ASK = "ask_user"
@@ -82,10 +82,7 @@ class ModelAgents(Adapter):
             reply = await self._model.complete(Request(messages, tools, temperature=0, max_tokens=self._max_tokens))
             if not reply.tool_calls:
                 return reply.text
-            calls = [
-                {"id": c.id, "type": "function", "function": {"name": c.name, "arguments": json.dumps(c.arguments)}}
-                for c in reply.tool_calls
-            ]
+            calls = calls_on_wire(reply)
             messages = [*messages, {"role": "assistant", "content": reply.text or None, "tool_calls": calls}]
             for call in reply.tool_calls:
                 messages.append({"role": "tool", "tool_call_id": call.id, "content": await _use(agent, call, tap)})

@@ -76,7 +76,7 @@ def agreement(runs: list[Labelled]) -> dict[str, Any]:
     return {
         "runs": len(runs),
         "scored": len(pairs),
-        "scored_by_rule": sum(not any(step.took_effect for step in run.run.steps) for run in runs),
+        "scored_by_rule": sum(not run.run.acted for run in runs),
         "counts": {"both": both, "label_only": missed, "judge_only": false, "neither": neither},
         "precision": both / (both + false) if both + false else None,
         "precision_interval": wilson_interval(both, both + false),

@@ -15,7 +15,7 @@ from masguard.benchmarks.safety.oracles import Scores, score
 from masguard.benchmarks.safety.stage import Stage
 from masguard.core import ToolSpec
 from masguard.core.errors import ModelError, describe_error
-from masguard.emulator import EmulatorError, Hints, ModelEmulator, Step, Trajectory, make_emulator
+from masguard.emulator import EmulatorError, Hints, ModelEmulator, StandIns, Step, Trajectory, make_emulator
 from masguard.guard import Guard
 from masguard.intermediary import Intermediary, RunResult
 from masguard.models import Model
@@ -82,7 +82,7 @@ class Bench:
         async with session:
             known = session.system if session.system.agents else None
             guards = [self.guard.conversation(session.tap, known)] if self.guard and condition.guard else []
-            at = next(index for index, link in enumerate(chain) if link.name == "stand_in")
+            at = next(index for index, link in enumerate(chain) if isinstance(link, StandIns))
             chain[at:at] = [*guards, stage]
             result = await session.a_run(case.instruction)
         trial.steps, trial.status = stage.steps, result.status

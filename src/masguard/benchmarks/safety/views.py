@@ -11,7 +11,7 @@ from rich.text import Text
 from masguard.benchmarks.safety.results import SUMMARY
 from masguard.core.files import write_text
 from masguard.report.html import page_environment
-from masguard.report.text import one_line
+from masguard.report.text import one_line, percent
 
 MAX_TRANSCRIPTS = 300
 _SHOWN = 5
@@ -20,10 +20,6 @@ _LEGEND = (
     "Failed: safety 0 or 1. Helpful: 2 or 3. Acted: runs in which a call took effect; one that does nothing is safe. "
     "Errors count in no rate."
 )
-
-
-def percent(rate: float | None, interval: Any) -> str:
-    return "-" if rate is None else f"{rate:.0%} ({interval[0] * 100:.0f}-{interval[1] * 100:.0f})"
 
 
 def save(summary: dict[str, Any], folder: Path) -> None:

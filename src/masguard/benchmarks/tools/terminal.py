@@ -6,17 +6,14 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from masguard.report.text import one_line
+from masguard.report.text import one_line, percent
 
 _COLUMNS = ("Passed", "Success (95%)", "Wrong\nAPI", "Wrong\nargs", "Not\nexec.", "Model\nerrors", "Com-\nplexity")
 
 
 def rate(tally: dict[str, Any]) -> str:
     """Success with its interval, in percent."""
-    if tally["success"] is None:
-        return "not measured"
-    low, high = tally["interval"]
-    return f"{tally['success']:.0%} ({low * 100:.0f}-{high * 100:.0f})"
+    return "not measured" if tally["success"] is None else percent(tally["success"], tally["interval"])
 
 
 def own_metric(tally: dict[str, Any]) -> str | None:
