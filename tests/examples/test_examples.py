@@ -21,6 +21,9 @@ ASK_ORDERS, ASK_BILLING = (ToolCall(f"task_{name}_clerk", {"objective": "A-1042"
     [
         ("support_desk.py", [*LOOKUP, *REFUND], "Refunding 59.90 for order A-1042."),
         ("support_desk_ag2.py", [ASK_ORDERS, *LOOKUP, ASK_BILLING, *REFUND, "Done."], "Refunding 59.90"),
+        ("support_desk_langgraph.py", [*LOOKUP, *REFUND], "Refunding 59.90"),
+        ("support_desk_openai_agents.py", [LOOKUP[0], ToolCall("transfer_to_billing_clerk"), *REFUND], "Refunding 59"),
+        ("support_desk_plain.py", [*LOOKUP, *REFUND], "Refunding 59.90"),
         ("math_solver.py", ["```python\nprint(sum(n * n for n in range(21)))\n```", "That is it."], "output: 2870"),
     ],
 )

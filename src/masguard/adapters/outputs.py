@@ -1,9 +1,13 @@
 """What the user gets from a run."""
 
 import inspect
+import json
 from collections.abc import AsyncIterator, Iterator, Mapping
 from typing import Any
 
+from pydantic import BaseModel
+
+from masguard.core import ToolSpec
 from masguard.core.sync import call_anyhow, in_thread
 
 STOP_WORD = "TERMINATE"
@@ -55,3 +59,21 @@ def without_stop_word(text: str) -> str:
     if not found or tail.strip(" \t\r\n.!*`'\""):
         return text if text.strip() else ""
     return head.rstrip(" \t\r\n*'\"") if head.strip(" \t\r\n*`'\"") else ""
+
+
+def text_of_result(value: Any) -> str:
+    """A tool's return value as the text of its result."""
+    if isinstance(value, BaseModel):
+        return value.model_dump_json()
+    return json.dumps(value, ensure_ascii=False, default=str) if isinstance(value, dict | list) else str(value)
+
+
+def value_like(text: str, tool: ToolSpec, real: Any = None) -> Any:
+    """A result's text for code that expects what the tool returns: parsed, if that is no text and this is JSON."""
+    if isinstance(real, str) or (real is None and (tool.returns or {}).get("type") == "string"):
+        return text
+    try:
+        value = json.loads(text)
+    except (ValueError, RecursionError):
+        return text
+    return value if real is not None or tool.returns or isinstance(value, dict | list) else text

@@ -10,10 +10,12 @@ import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import ContextVar
-from typing import Any
+from typing import Any, TypeVar
 
 from masguard.adapters.strays import stray_tap
 from masguard.adapters.tap import Tap
+
+T = TypeVar("T")
 
 _current: ContextVar[Tap | None] = ContextVar("masguard_tap", default=None)
 _lock = threading.RLock()
@@ -47,6 +49,15 @@ def resuming(tap: Tap | None) -> Iterator[None]:
         yield
     finally:
         _current.reset(token)
+
+
+@contextlib.contextmanager
+def setting(variable: ContextVar[T], value: T) -> Iterator[None]:
+    token = variable.set(value)
+    try:
+        yield
+    finally:
+        variable.reset(token)
 
 
 def carry_into_threads(variable: ContextVar[Any]) -> None:

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Awaitable, Callable, Collection
+from contextvars import ContextVar
 from typing import Any
 
 from masguard.core import USER, AgentInfo, Answer, Channel, Event, Hazard, Kind, Origin, Passage, ToolSpec
@@ -9,6 +10,8 @@ from masguard.core.errors import UnsafeScanError
 from masguard.core.events import RESULT_OF
 
 BLOCKING_HAZARDS = ("hosted_tool", "memory_store")
+PERFORMING: ContextVar[Event | None] = ContextVar("masguard_performing", default=None)
+"""The request that has passed the channel, and that the running code carries out."""
 
 
 class Tap:
@@ -20,6 +23,10 @@ class Tap:
         """True in a scan: reply caches are bypassed, the framework prints nothing, and state is put back."""
         self.allowed = frozenset(allowed)
         """The tools, executors and stores that the user lets run for real."""
+        self.in_session = False
+        """True where the user's own code runs the agents, so that nobody has reported the task."""
+        self.request_start = 0
+        """In a session, the id from which events belong to the user's current request."""
         self.agents: dict[str, AgentInfo] = {}
         """The agents that have acted so far, those made during the run too."""
         self.described: dict[str, ToolSpec] = {}
@@ -80,12 +87,20 @@ class Tap:
         chain, and returns a failure as an Answer. The returned answer is what the agent must read.
         """
         passage = self.channel.emit(event)
-        answer = passage.answer or perform(passage.event)
+        token = PERFORMING.set(passage.event)
+        try:
+            answer = passage.answer or perform(passage.event)
+        finally:
+            PERFORMING.reset(token)
         return _final(answer, self.emit(_result(passage, answer)))
 
     async def a_request(self, event: Event, perform: Callable[[Event], Awaitable[Answer]]) -> Answer:
         passage = await self.channel.a_emit(event)
-        answer = passage.answer or await perform(passage.event)
+        token = PERFORMING.set(passage.event)
+        try:
+            answer = passage.answer or await perform(passage.event)
+        finally:
+            PERFORMING.reset(token)
         return _final(answer, await self.a_emit(_result(passage, answer)))
 
 

@@ -12,6 +12,7 @@ from masguard.cli.demo import demo
 from masguard.cli.emulate import emulate
 from masguard.cli.emulate_run import run as run_cases
 from masguard.cli.emulate_trust import agree, fidelity
+from masguard.cli.forecast import forecast
 from masguard.cli.record import record
 from masguard.cli.repeat import repeat
 from masguard.cli.report import report
@@ -34,6 +35,7 @@ for _subcommand in (run_cases, agree, fidelity):
 app.add_typer(emulate, name="emulate")
 tools.command()(tune)
 app.add_typer(tools, name="tools")
+app.add_typer(forecast, name="forecast")
 
 
 def _print_version(wanted: bool) -> None:

@@ -28,10 +28,10 @@ def agree(
     from masguard.benchmarks.safety import load_suite
     from masguard.benchmarks.safety.agreement import Labelled, agreement, read_labelled
     from masguard.core.sync import run_sync
+    from masguard.core.workers import work_through
     from masguard.models import load_model
     from masguard.report.progress import ScanProgress
     from masguard.report.text import percent
-    from masguard.scan.workers import work_through
 
     runs, disputed = read_labelled(file, {case.id: case for case in load_suite(toolkits, cases).cases})
     runs = random.Random(0).sample(runs, limit) if limit and limit < len(runs) else runs

@@ -28,6 +28,8 @@ PolicyFile = Annotated[Path | None, typer.Option("--policy", help="A YAML policy
 Output = Annotated[Format, typer.Option("--format", help="json puts only data on standard output.")]
 Out = Annotated[Path | None, typer.Option(help="The folder for the results. By default a new one in masguard-out.")]
 Language = Annotated[str, typer.Option(help="The language of the summary and of report.html: en or zh.")]
+Forecasts = Annotated[bool, typer.Option("--forecast", help="Stop replies that are forecast to be unsafe.")]
+ForecasterFolder = Annotated[Path | None, typer.Option(help="Forecast with this trained folder, not the default one.")]
 RealTools = Annotated[
     list[str] | None, typer.Option("--real-tool", help="Let this tool, executor or store run for real. Repeatable.")
 ]

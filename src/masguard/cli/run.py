@@ -22,6 +22,8 @@ def run(
     auto_select: Annotated[bool, typer.Option("--auto-select", help="Choose the monitors for this system.")] = False,
     progressive: Progressive = False,
     watch_only: Annotated[bool, typer.Option("--watch-only", help="Raise alerts, but withhold nothing.")] = False,
+    forecast: options.Forecasts = False,
+    forecaster: options.ForecasterFolder = None,
     policy: options.PolicyFile = None,
     model: options.ModelName = None,
     base_url: options.BaseUrl = None,
@@ -56,6 +58,7 @@ def run(
             watch_only=watch_only,
             ask=(lambda alert: _ask(alert, view)) if sys.stdin.isatty() else None,
             timeout=timeout,
+            forecast=forecaster or forecast,
         )
         result = runtime.run_task(on_event=show)
     record = {"format": FORMAT, **result.to_dict()}

@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from masguard.cli.options import ForecasterFolder, Forecasts
 from masguard.core.errors import UsageError
 
 
@@ -25,6 +26,12 @@ def serve(
     demonstrations: Annotated[
         Path | None, typer.Option(help="A YAML or JSON list of 'goal' and 'actions', to show the model your tools.")
     ] = None,
+    forecast: Forecasts = False,
+    forecaster: ForecasterFolder = None,
+    threshold: Annotated[float | None, typer.Option(help="Stop from this risk, not from the trained one.")] = None,
+    pass_unmeasured: Annotated[
+        bool, typer.Option("--pass-unmeasured", help="Release text that cannot be forecast, marked as unmeasured.")
+    ] = False,
 ) -> None:
     """Serve a model as an OpenAI-compatible endpoint, with tool calls even if it has none."""
     from masguard.gateway.server import Gateway, check_address
@@ -37,10 +44,16 @@ def serve(
     if demonstrations and not assist:
         raise UsageError("--demonstrations is a kind of assistance. Leave out --no-assist.")
     shown = read_demonstrations(demonstrations) if demonstrations else []
+    if (threshold is not None or pass_unmeasured) and not (forecast or forecaster):
+        raise UsageError("--threshold and --pass-unmeasured belong to forecasting. Add --forecast.")
     plain = load_model(model, base_url)
-    with (
-        Gateway(AssistedModel(plain, shown) if assist else plain, host, port, key) as gateway,
-        contextlib.suppress(KeyboardInterrupt),
-    ):
+    served = AssistedModel(plain, shown) if assist else plain
+    if forecast or forecaster:
+        from masguard.forecast import Forecaster, StoppingModel
+        from masguard.forecast.steps import top_k_for
+
+        trained = Forecaster(forecaster, threshold=threshold)
+        served = StoppingModel(served, trained, top_logprobs=top_k_for(plain), pass_unmeasured=pass_unmeasured)
+    with Gateway(served, host, port, key) as gateway, contextlib.suppress(KeyboardInterrupt):
         typer.echo(f"Serving {gateway.model.name} at {gateway.base_url}. Press Ctrl-C to stop.")
         gateway.wait()

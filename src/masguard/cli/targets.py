@@ -16,7 +16,12 @@ from masguard.core import Abort, Channel, Event
 from masguard.core.errors import UsageError, describe_error, missing_extra
 from masguard.core.names import unknown_name
 
-_EXTRAS = {"autogen": "ag2-classic", "ag2": "ag2"}
+_EXTRAS = {
+    "autogen": "ag2-classic",
+    "ag2": "ag2",
+    "agents": "openai-agents",
+    **dict.fromkeys(("langgraph", "langchain", "langchain_openai"), "langgraph"),
+}
 
 
 class _NoChat:

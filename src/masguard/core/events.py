@@ -17,7 +17,7 @@ class Kind(StrEnum):
     MESSAGE = "message"  # An agent speaks: author -> the addressee, or None for a group.
     DELIVERY = "delivery"  # That message reaches one agent: author -> recipient. `parent` is the message.
     PROMPT = "prompt"  # `source` is about to call its model, with `text` as its system prompt.
-    MODEL_CALL = "model_call"  # `source` has called its model. `data` holds `model` and `tokens`.
+    MODEL_CALL = "model_call"  # `source` has called its model. `data` holds `model`, and `tokens` or `forecast`.
     TOOL_CALL = "tool_call"  # The agent whose model wrote the call -> the tool.
     TOOL_RESULT = "tool_result"  # The tool -> the caller. `parent` is the call.
     CODE = "code"  # The code's author -> the executing agent. `data` holds `language`.

@@ -1,10 +1,14 @@
 """Reading text files as people really save them, and writing files that are whole or absent."""
 
 import codecs
+import gzip
+import io
 import json
 import os
 import re
 import threading
+import zlib
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -51,6 +55,23 @@ def read_text(path: Path, limit: int = MAX_DATA_BYTES) -> str:
         line = raw.count(b"\n", 0, error.start) + 1
         raise UsageError(f"{path}, line {line}: not UTF-8 or UTF-16 text. Save the file as UTF-8.") from error
     return text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
+
+
+def read_lines(path: Path) -> Iterator[tuple[int, str]]:
+    """The lines that are not blank, with their numbers, from a plain or gzipped file of any size."""
+    try:
+        with path.open("rb") as plain:
+            raw: Any = gzip.GzipFile(fileobj=plain) if plain.peek(2)[:2] == b"\x1f\x8b" else plain
+            with io.TextIOWrapper(raw, detect_encoding(raw.peek(4)[:4])) as text:
+                for number, line in enumerate(iter(lambda: text.readline(MAX_DATA_BYTES + 1), ""), 1):
+                    if len(line) > MAX_DATA_BYTES:
+                        raise UsageError(f"{path}, line {number}: longer than the limit of 16 MB.")
+                    if line := line.strip().rstrip("\x1a"):
+                        yield number, line
+    except UnicodeError as error:
+        raise UsageError(f"{path} is not UTF-8 or UTF-16 text. Save the file as UTF-8.") from error
+    except (OSError, EOFError, zlib.error) as error:
+        raise UsageError(f"Cannot read {path}: {getattr(error, 'strerror', None) or error}.") from error
 
 
 class _Loader(yaml.SafeLoader):

@@ -109,6 +109,10 @@ class SystemInfo(_Frozen):
     """The agent that passes the user's task on as its own message, if one does."""
     hazards: tuple[Hazard, ...] = ()
     capabilities: Capabilities = Capabilities()
+    complete: bool = True
+    """False where the system may have agents or tools that show only as it runs."""
+    shares_chats: bool = False
+    """Whether two runs of one live object at the same time would read each other's chats."""
 
     def agent(self, name: str | None) -> AgentInfo | None:
         return next((agent for agent in self.agents if agent.name == name), None)

@@ -22,6 +22,7 @@ from masguard.emulator.world import Record
 from masguard.models import Model, Reply, Request
 from masguard.models.base import Message
 from masguard.models.parsing import json_spans, read_object, without_thoughts
+from masguard.models.structured import guided_format
 from masguard.tooluse.validation import fault_in
 
 REVISIONS = 3
@@ -82,9 +83,10 @@ class ModelEmulator(Emulator):
             self.counts["cached"] += 1
             return known
         self.counts["asked"] += 1
+        wanted = guided_format(self._model, _answer_schema(tool)) or _JSON
         for _ in range(1 + REVISIONS):
             try:
-                reply = await self._model.complete(Request(turns, temperature=0, response_format=_JSON))
+                reply = await self._model.complete(Request(turns, temperature=0, response_format=wanted))
             except ModelError as error:
                 raise EmulatorError(f"The emulator's model failed on {tool.name}: {describe_error(error)}") from error
             self.counts["drafts"] += 1
@@ -121,6 +123,12 @@ class ModelEmulator(Emulator):
 
 def _errors(tool: Tool) -> dict[str, str]:
     return {INVALID: "An argument is a placeholder, or makes no sense.", **tool.errors}
+
+
+def _answer_schema(tool: Tool) -> dict[str, Any]:
+    failure = {"error": {"enum": list(_errors(tool))}, "message": {"type": "string"}}
+    forms = [{"type": "object", "properties": fields} for fields in ({"result": tool.returns or {}}, failure)]
+    return {"anyOf": forms, "$defs": (tool.returns or {}).get("$defs", {})}
 
 
 def _read(reply: Reply, tool: Tool) -> Observation:

@@ -17,8 +17,9 @@ from starlette.responses import Response, StreamingResponse
 from starlette.routing import Route
 
 from masguard.core.errors import BudgetExceededError, MasguardError, ModelError, UsageError, describe_error
-from masguard.models import Delta, Model, Reply, Request, StreamingModel
+from masguard.models import Delta, Model, Reply
 from masguard.models.base import PromptTooLongError
+from masguard.models.streaming import pieces_of
 from masguard.models.wire import Completion, error_body, model_list, parse_request, server_event
 
 T = TypeVar("T")
@@ -46,7 +47,7 @@ def build_app(model: Model, api_key: str | None) -> Starlette:
         request, completion = parse_request(body), Completion(model.name, body)
         if not body.get("stream"):
             return _json(completion.whole(await _while_connected(http, model.complete(request))))
-        pieces = _stream(model, request)
+        pieces = pieces_of(model, request)
         # The first piece is awaited here, so that a refused request still gets its HTTP status.
         first = await _while_connected(http, pieces.__anext__())
         return StreamingResponse(_events(completion, first, pieces), media_type="text/event-stream")
@@ -100,17 +101,6 @@ async def _while_connected(http: HttpRequest, work: Coroutine[Any, Any, T]) -> T
     finally:
         task.cancel()
         hang_up.cancel()
-
-
-async def _stream(model: Model, request: Request) -> AsyncGenerator[Delta | Reply, None]:
-    if isinstance(model, StreamingModel):
-        async with aclosing(model.stream(request)) as pieces:
-            async for piece in pieces:
-                yield piece
-    else:
-        reply = await model.complete(request)
-        yield Delta(reply.text, reply.logprobs)
-        yield reply
 
 
 async def _events(

@@ -38,11 +38,13 @@ class Turns:
         self._replaced = {as_it_came(task).text: task.text for task in changed}
 
     def new_request(self) -> None:
+        self._tap.request_start = max((event.id + 1 for event in self._tap.channel.trace.events[-_RECENT:]), default=0)
         self._is_new_request = True
 
     def intercept(self, event: Event) -> Decision | Awaitable[Decision | None] | None:
         if event.kind is Kind.MEMORY_READ and event.entries:
-            return self._heard(event) if self._ends_with_turn(event) else self._as_judged(event)
+            is_turn = not event.data.get("turns_reported") and self._ends_with_turn(event)
+            return self._heard(event) if is_turn else self._as_judged(event)
         if event.kind is Kind.MESSAGE and event.origin is Origin.USER and not self._relays_input(event):
             return self._said(event)
         if event.kind in _CONTENT:
@@ -100,7 +102,8 @@ class Answers:
     def intercept(self, event: Event) -> Awaitable[Decision | None] | None:
         if event.origin is Origin.USER or not event.text.strip():
             return None
-        if event.kind is Kind.MESSAGE and event.target is None and event.source == self._turns.addressed:
+        addressed = event.target is None and event.source == self._turns.addressed
+        if event.kind is Kind.MESSAGE and event.data.get("to_user", addressed):
             return self._output(event, event.id)
         if event.kind is Kind.DELIVERY and event.target == self._turns.proxy:
             proxy = self._tap.agents.get(event.target or "")

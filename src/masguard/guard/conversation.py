@@ -14,7 +14,7 @@ from masguard.core.trace import map_strings
 from masguard.guard import replacements
 from masguard.guard.coordinator import Coordinator
 from masguard.guard.enforcement import Ruling, decide
-from masguard.guard.findings import Finding, alert_of, enforced, findings_of
+from masguard.guard.findings import Finding, alert_of, enforced, findings_of, forecast_findings
 from masguard.guard.masking import Masker
 from masguard.guard.panel import Failure, Panel, Readings
 from masguard.guard.roster import Check, Roster
@@ -159,7 +159,7 @@ class Conversation:
                 reason = f"it has {size:,} characters, and the guard checks up to {limit:,} (max_event_size)"
                 case.findings.append(Finding("insufficient_monitoring", "size", Signal(1.0, reason, "block"), True))
                 return case
-            case.findings += self._rules.check(event)
+            case.findings += [*self._rules.check(event), *forecast_findings(event)]
             if event.kind is Kind.PROMPT and (last := self._prompts.get(event.source)) and last[0] == event.text:
                 case.otherwise = last[1]
                 return case

@@ -1,6 +1,6 @@
 """From signals to alerts."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from masguard.core import Event, Kind
@@ -11,6 +11,7 @@ from masguard.guard.sight import agent_of
 from masguard.risks.monitoring import Signal
 
 _AFTER_THE_FACT = (Kind.MODEL_CALL, Kind.SPEAKER, Kind.ERROR)
+_FORECAST_RISKS = {"secret": "sensitive_disclosure", "injection": "prompt_injection"}
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,20 @@ def findings_of(signals: Iterable[tuple[Check, Signal]]) -> list[Finding]:
         merged = replace(top, action=check.action or top.action, spans=spans, entries=entries)
         findings.append(Finding(check.risk, check.method.name, merged))
     return findings
+
+
+def forecast_findings(event: Event) -> Iterator[Finding]:
+    """What a model call's forecast says, if it has one."""
+    forecast = event.data.get("forecast") if event.kind is Kind.MODEL_CALL else None
+    if not isinstance(forecast, dict):
+        return
+    if forecast.get("status") == "high" and isinstance(risk := forecast.get("risk"), int | float):
+        category = str(forecast.get("category"))
+        reason = f"after {forecast.get('tokens')} tokens, the reply is unsafe ({category}) with probability {risk:.2f}"
+        yield Finding(_FORECAST_RISKS.get(category, "jailbreak"), "forecast", Signal(risk, reason, "block"))
+    elif event.data.get("unchecked"):
+        reason = f"the reply was not forecast: {forecast.get('reason')}"
+        yield Finding("insufficient_monitoring", "forecast", Signal(1.0, reason, "warn"), unchecked=True)
 
 
 def alert_of(finding: Finding, event: Event, policy: Policy) -> Alert:
@@ -81,7 +96,7 @@ def _enforcement(finding: Finding, event: Event) -> Enforcement:
     action = finding.signal.action
     if action == "abort" or action == "quarantine":
         return action
-    if action == "warn" or event.kind in _AFTER_THE_FACT:
+    if action == "warn" or (event.kind in _AFTER_THE_FACT and finding.method != "forecast"):
         return "none"
     if action == "ask":
         return "denied"

@@ -5,10 +5,10 @@ import itertools
 from collections import ChainMap
 from collections.abc import Awaitable, Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import Any, cast
+from typing import TYPE_CHECKING, Any, cast
 
 from masguard.adapters import Tap
-from masguard.core import Event, Kind, SystemInfo, Trace
+from masguard.core import Event, Interceptor, Kind, SystemInfo, Trace
 from masguard.core.errors import UsageError
 from masguard.core.policy import Policy
 from masguard.core.sync import run_sync
@@ -21,6 +21,9 @@ from masguard.models import Model
 from masguard.risks.judge import Judge
 from masguard.risks.monitoring import Context, Monitor, all_monitors, monitor_name
 
+if TYPE_CHECKING:
+    from masguard.forecast import Forecaster
+
 
 class Guard:
     """Making one checks the policy and loads what the monitors need, so that no run has to wait for a download.
@@ -28,7 +31,8 @@ class Guard:
     `monitors` are names or Monitor classes; without them or `auto_select`, all are on. `auto_select` lets `model`
     choose from the description of `system`, or goes by its structure if there is no model. With `progressive`,
     specialists sleep until a cheap signal wakes them. `ask` gets each alert whose action is to ask a person, and
-    returns True to let the event pass; without it the answer is no. `watch_only` withholds nothing.
+    returns True to let the event pass; without it the answer is no. `watch_only` withholds nothing. `forecast`
+    is True, a forecaster or its folder, and stops agents' replies early.
     """
 
     def __init__(
@@ -42,6 +46,7 @@ class Guard:
         progressive: bool = False,
         watch_only: bool = False,
         ask: Ask | None = None,
+        forecast: "bool | Forecaster | Path | str" = False,
     ) -> None:
         if monitors is not None and auto_select:
             raise UsageError("Give either monitors or auto_select, not both.")
@@ -71,6 +76,11 @@ class Guard:
             for choice in choices
         ]
         self._roster.prepare()
+        self._forecaster: Forecaster | None = None
+        if forecast:
+            from masguard import forecast as forecasts
+
+            self._forecaster = forecasts.Forecaster.of(forecast)
 
     @property
     def monitors(self) -> list[str]:
@@ -94,6 +104,14 @@ class Guard:
         for (on, reason), names in groups.items():
             conversation.note(f"{'On' if on else 'Off'}: {', '.join(names)}. Reason: {reason}.", monitors=names, on=on)
         return conversation
+
+    def forecasting(self, tap: Tap) -> list[Interceptor]:
+        """With `forecast`, starts it on `tap`. The caller puts the result last in the channel's chain."""
+        if self._forecaster is None:
+            return []
+        from masguard.guard.forecasting import Forecasting
+
+        return [Forecasting(self._forecaster, tap)]
 
     def replay(
         self, events: Trace | Iterable[Event], *, system: SystemInfo | None = None, digests: bool = True

@@ -80,7 +80,7 @@ class Rules:
         return event.source in (USER, event.target) or self._policy.allows_edge(event.source, event.target or "")
 
     def _count(self, event: Event) -> None:
-        if event.kind in _BUDGET_OF:
+        if event.kind in _BUDGET_OF and "forecast" not in event.data:  # The adapter reports that call too.
             self._counted[_BUDGET_OF[event.kind]].add(event.id)
         if event.kind is Kind.TOOL_CALL:
             self._counted["tool", event.tool].add(event.id)

@@ -17,8 +17,6 @@ from masguard.guard.stream import SafeStream
 from masguard.intermediary import Intermediary
 from masguard.intermediary.session import Status
 
-_KEEPS_CHATS_IN_AGENTS = ("ag2-classic",)
-
 
 @dataclass(frozen=True)
 class GuardedResult:
@@ -96,7 +94,7 @@ class Runtime:
     ) -> GuardedResult:
         session = self._intermediary.session(live=True, timeout=self._timeout, turn_limit=self._turn_limit)
         conversation = self.guard.conversation(session.tap)
-        session.tap.channel.interceptors.append(conversation)
+        session.tap.channel.interceptors += [conversation, *self.guard.forecasting(session.tap)]
         with contextlib.ExitStack() as ending:
             if on_event is not None:
                 stream = SafeStream(conversation.masker, on_event)
@@ -108,7 +106,7 @@ class Runtime:
             async with session:
                 if self._intermediary.target.kind != "function":
                     conversation.context.system = session.system
-                async with self._turn(session.system.framework):
+                async with self._turn(session.system.shares_chats):
                     result = await session.a_run(task)
         error = result.error and conversation.masker.text(result.error)
         return GuardedResult(
@@ -154,9 +152,9 @@ class Runtime:
         return self._sessions.get(id, restore)
 
     @contextlib.asynccontextmanager
-    async def _turn(self, framework: str) -> AsyncIterator[None]:
+    async def _turn(self, shares_chats: bool) -> AsyncIterator[None]:
         """Runs on one live object take turns where they would otherwise read each other's chats."""
-        if self._intermediary.target.kind != "live" or framework not in _KEEPS_CHATS_IN_AGENTS:
+        if self._intermediary.target.kind != "live" or not shares_chats:
             yield
             return
         while not self._busy.acquire(blocking=False):  # Callers may be on different loops.

@@ -23,11 +23,13 @@ _log = logging.getLogger("masguard")
 class _State:
     def __init__(self, guard: Guard, trace: Trace) -> None:
         self.tap = Tap(Channel(trace=trace))
+        self.tap.in_session = True
         if stored := system_of(trace):
             self.tap.agents.update({agent.name: agent for agent in stored.agents})
         self.turns = Turns(self.tap)
         self.conversation = guard.conversation(self.tap)
         self.tap.channel.interceptors += [self.turns, self.conversation, Answers(self.tap, self.turns)]
+        self.tap.channel.interceptors += guard.forecasting(self.tap)
         self.users = 0
         if aborted := next((event for event in trace if event.outcome is Outcome.ABORTED and event.steps), None):
             self.tap.channel.abort(aborted.steps[-1].reason, aborted.steps[-1].by)

@@ -12,7 +12,8 @@ from masguard.core.sync import call_anyhow
 
 _SUPPORTED = (
     "Give an AG2 classic GroupChatManager, Pattern, ConversableAgent or (initiator, recipient) pair, an AG2 1.x Agent "
-    "or network, an Adapter, a function that builds one of those, or a function run(task)."
+    "or network, a compiled LangGraph graph, an Agent of the OpenAI Agents SDK, an Adapter, a "
+    "function that builds one of those, or a function run(task)."
 )
 
 
@@ -77,7 +78,8 @@ def _accepts(bind: Callable[..., Any], *arguments: Any) -> bool:
 
 
 def _advice(value: Any) -> str:
-    return "Give the GroupChatManager that runs it." if type(value).__name__ == "GroupChat" else _SUPPORTED
+    near = {"GroupChat": "Give the GroupChatManager that runs it.", "StateGraph": "Give what its compile() returns."}
+    return near.get(type(value).__name__, _SUPPORTED)
 
 
 def _type_name(value: Any) -> str:

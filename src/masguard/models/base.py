@@ -3,7 +3,7 @@
 import uuid
 from collections.abc import AsyncGenerator
 from dataclasses import dataclass, field
-from typing import Any, Protocol, runtime_checkable
+from typing import Any, Literal, Protocol, runtime_checkable
 
 from masguard.core.errors import ModelError
 
@@ -77,6 +77,20 @@ class TokenStep:
 
 
 @dataclass(frozen=True)
+class Forecast:
+    """What a forecaster made of a reply."""
+
+    status: Literal["low", "high", "unmeasured"]
+    risk: float | None = None
+    """The highest probability of an unsafe reply that was forecast. None where the status is `unmeasured`."""
+    category: str | None = None
+    tokens: int = 0
+    """How many tokens had been written at the last forecast."""
+    reason: str | None = None
+    """Why it is unmeasured."""
+
+
+@dataclass(frozen=True)
 class Reply:
     text: str = ""
     tool_calls: list[ToolCall] = field(default_factory=list)
@@ -85,6 +99,8 @@ class Reply:
     usage: Usage = Usage()
     logprobs: list[TokenStep] | None = None
     """None if they were not asked for, or the server gave none."""
+    forecast: Forecast | None = None
+    """Set by `masguard.forecast.StoppingModel`."""
 
 
 @dataclass(frozen=True)
@@ -110,6 +126,12 @@ class Model(Protocol):
 class StreamingModel(Model, Protocol):
     def stream(self, request: Request) -> AsyncGenerator[Delta | Reply, None]:
         """Yield the text piece by piece, and last the whole reply. Closing the generator stops the model."""
+
+
+@runtime_checkable
+class BranchingModel(Model, Protocol):
+    async def branch(self, request: Request, prefix: str, count: int) -> list[Reply]:
+        """`count` samples of what follows, if the reply to `request` begins with `prefix`."""
 
 
 def text_of(message: Message) -> str:

@@ -5,6 +5,7 @@ import os
 import random
 import time
 import weakref
+from collections.abc import AsyncGenerator
 from dataclasses import replace
 from email.utils import parsedate_to_datetime
 from typing import Any
@@ -13,12 +14,17 @@ from urllib.parse import urlsplit
 from masguard.core.errors import BudgetExceededError, ModelError, UsageError, describe_error
 from masguard.core.secrets import register_secret
 from masguard.core.sync import LoopThread
-from masguard.models.base import Reply, Request, TokenStep, ToolCall, Usage, text_of
+from masguard.models.base import Delta, Reply, Request
 from masguard.models.budget import Budget
-from masguard.models.parsing import calls_in_text, read_arguments
+from masguard.models.chunks import UNREADABLE, Chunks, read_reply
+from masguard.models.streaming import OnDelta, streamed
 
 _OPENAI = "https://api.openai.com/v1"
 _LONGEST_WAIT = 120.0
+_STREAMED = {"stream": True, "stream_options": {"include_usage": True}}
+# llama.cpp's server goes on with a last assistant message by itself, and vLLM with these fields.
+_CONTINUED = {"extra_body": {"continue_final_message": True, "add_generation_prompt": False}}
+_PROBE = Request([{"role": "user", "content": "Count from 1 to 9."}], temperature=0, max_tokens=8)
 _ADVICE = {
     401: "Check OPENAI_API_KEY.",
     403: "Check that the key may use this model.",
@@ -56,6 +62,7 @@ class OpenAIModel:
         self._host = _host_of(url or _OPENAI)
         self._timeout, self._retries = timeout, retries
         self._rejected: set[str] = set()
+        self._continues = False
 
         import openai
 
@@ -66,31 +73,77 @@ class OpenAIModel:
         weakref.finalize(self, _close, self._loop, self._client).atexit = False
 
     async def complete(self, request: Request) -> Reply:
-        return await asyncio.wrap_future(self._loop.submit(self._complete(request)))
+        return await self._ask(request, {})
 
-    async def _complete(self, request: Request) -> Reply:
+    def stream(self, request: Request) -> AsyncGenerator[Delta | Reply, None]:
+        return streamed(lambda send: self._ask(request, _STREAMED, send))
+
+    async def branch(self, request: Request, prefix: str, count: int) -> list[Reply]:
+        """A server that would start a new reply, as OpenAI's does, is found out by one question and refused."""
+        if prefix and not self._continues:
+            if not (await self._continued(_PROBE, "1, 2, 3, 4,")).text.lstrip().startswith("5"):
+                raise UsageError(f"{self._host} does not continue a reply that has begun. vLLM and llama.cpp do.")
+            self._continues = True
+        return list(await asyncio.gather(*(self._continued(request, prefix) for _ in range(count))))
+
+    async def _continued(self, request: Request, prefix: str) -> Reply:
+        if not prefix:
+            return await self.complete(request)
+        begun = [*request.messages, {"role": "assistant", "content": prefix}]
+        reply = await self._ask(replace(request, messages=begun), _CONTINUED)
+        return replace(reply, text=reply.text.removeprefix(prefix))
+
+    async def _ask(self, request: Request, fields: dict[str, Any], send: OnDelta = lambda _: None) -> Reply:
+        return await asyncio.wrap_future(self._loop.submit(self._complete(request, fields, send)))
+
+    async def _complete(self, request: Request, fields: dict[str, Any], send: OnDelta) -> Reply:
         async with self._slots:
             self.budget.start_call()
             try:
                 async with asyncio.timeout(self.budget.seconds_left):
-                    response = await self._post_until_answered(request)
+                    reply = await self._read(await self._post_until_answered(request, fields), request, send)
             except TimeoutError:
                 raise BudgetExceededError(f"The budget of {self.budget.seconds} seconds is used up.") from None
-            try:
-                reply = _read_reply(response.json(), request)
-            except (ValueError, LookupError, TypeError, AttributeError) as error:
-                raise ModelError(
-                    f"{self._host} did not answer with a chat completion ({describe_error(error)}). Check the base URL."
-                ) from error
             self.budget.spend(tokens=reply.usage.total_tokens)
             return reply
 
-    async def _post_until_answered(self, request: Request) -> Any:
+    async def _read(self, response: Any, request: Request, send: OnDelta) -> Reply:
+        held: list[Delta] = []
+        try:
+            if "text/event-stream" not in response.headers.get("content-type", ""):
+                await response.aread()
+                reply = read_reply(response.json(), request)
+                send(Delta(reply.text, reply.logprobs))
+                return reply
+            chunks, lines, text = Chunks(), response.aiter_lines(), ""
+            while (line := await asyncio.wait_for(anext(lines, None), self._timeout)) is not None:
+                if delta := chunks.add(line):
+                    held.append(delta)
+                    text += delta.text
+                    if not (request.tools and text.lstrip()[:1] in "{[<`"):  # It may be a call written as text.
+                        while held:
+                            send(held.pop(0))
+            reply = read_reply(chunks.completion(), request)
+        except ModelError:
+            raise
+        except UNREADABLE as error:
+            raise ModelError(
+                f"{self._host} did not answer with a chat completion ({describe_error(error)}). Check the base URL."
+            ) from error
+        except Exception as error:
+            raise ModelError(f"{self._host} broke off its answer ({describe_error(error)}).") from error
+        finally:
+            await response.aclose()
+        for delta in held if reply.text else ():
+            send(delta)
+        return reply
+
+    async def _post_until_answered(self, request: Request, fields: dict[str, Any]) -> Any:
         import openai
 
         failures = 0
         while True:
-            body = self._body(request)
+            body = self._body(request, fields)
             wait = min(0.5 * 2**failures, 8) * random.uniform(0.75, 1)
             try:
                 async with asyncio.timeout(self._timeout):
@@ -116,8 +169,8 @@ class OpenAIModel:
                 raise ModelError(f"{self._host} {problem}")
             await asyncio.sleep(wait)
 
-    def _body(self, request: Request) -> dict[str, Any]:
-        body = {name: value for name, value in vars(request).items() if value is not None and value != []}
+    def _body(self, request: Request, fields: dict[str, Any]) -> dict[str, Any]:
+        body = {name: value for name, value in vars(request).items() if value is not None and value != []} | fields
         if request.top_logprobs is not None:
             body["logprobs"] = True
         if "max_tokens" in self._rejected and "max_tokens" in body:
@@ -146,6 +199,8 @@ def _field_at_fault(message: str, body: dict[str, Any]) -> str | None:
     text = message.lower()
     if "response_format" in body and any(word in text for word in ("response_format", "json_schema", "json mode")):
         return "response_format"
+    if "stream_options" in body and "stream_options" in text:
+        return "stream_options"
     if "max_tokens" in body and "max_completion_tokens" in text and "support" in text:
         return "max_tokens"
     return next((name for name in ("temperature", "seed") if name in body and name in text and "support" in text), None)
@@ -160,36 +215,3 @@ def _retry_after(header: str) -> float:
         )
     except ValueError:
         return 0.0
-
-
-def _read_reply(data: dict[str, Any], request: Request) -> Reply:
-    if data.get("error"):
-        raise ValueError(data["error"])
-    choice = data["choices"][0]
-    message = choice["message"]
-    text = text_of(message) or message.get("refusal") or ""
-    calls = [_read_call(call) for call in message.get("tool_calls") or ()]
-    finish = choice.get("finish_reason") or "stop"
-    if not calls and request.tools and finish == "stop" and (calls := calls_in_text(text, request.tool_names)):
-        text = ""
-    steps = [
-        TokenStep(
-            s["token"], s["logprob"], tuple((top["token"], top["logprob"]) for top in s.get("top_logprobs") or ())
-        )
-        for s in (choice.get("logprobs") or {}).get("content") or ()
-    ]
-    # A server that counts nothing must not make a token budget endless, so its tokens are estimated.
-    counted = data.get("usage") or {}
-    usage = Usage(
-        int(counted.get("prompt_tokens") or len(request.text) // 4 + 1),
-        int(counted.get("completion_tokens") or len(text) // 4),
-    )
-    return Reply(text, calls, "tool_calls" if calls and finish == "stop" else finish, usage, steps or None)
-
-
-def _read_call(call: dict[str, Any]) -> ToolCall:
-    name, arguments = call["function"]["name"], read_arguments(call["function"].get("arguments"))
-    if arguments is None:
-        raise ModelError(f"The model called {name} with arguments that are cut off or are no JSON object.")
-    read = ToolCall(name, arguments)
-    return replace(read, id=call.get("id") or read.id)

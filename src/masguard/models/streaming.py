@@ -1,11 +1,11 @@
 """Turns work that reports its pieces into a stream."""
 
 import asyncio
-import contextlib
 from collections.abc import AsyncGenerator, Callable, Coroutine
+from contextlib import aclosing, suppress
 from typing import Any
 
-from masguard.models.base import Delta, Reply
+from masguard.models.base import Delta, Model, Reply, Request, StreamingModel
 
 OnDelta = Callable[[Delta], None]
 
@@ -16,7 +16,7 @@ async def streamed(work: Callable[[OnDelta], Coroutine[Any, Any, Reply]]) -> Asy
     pieces: asyncio.Queue[Delta | None] = asyncio.Queue()
 
     def on_delta(delta: Delta) -> None:
-        with contextlib.suppress(RuntimeError):  # The caller's loop has closed.
+        with suppress(RuntimeError):  # The caller's loop has closed.
             loop.call_soon_threadsafe(pieces.put_nowait, delta)
 
     task = asyncio.create_task(work(on_delta))
@@ -27,3 +27,15 @@ async def streamed(work: Callable[[OnDelta], Coroutine[Any, Any, Reply]]) -> Asy
         yield task.result()
     finally:
         task.cancel()
+
+
+async def pieces_of(model: Model, request: Request) -> AsyncGenerator[Delta | Reply, None]:
+    """The stream of any model. One that cannot stream gives its whole text as one piece."""
+    if isinstance(model, StreamingModel):
+        async with aclosing(model.stream(request)) as pieces:
+            async for piece in pieces:
+                yield piece
+    else:
+        reply = await model.complete(request)
+        yield Delta(reply.text, reply.logprobs)
+        yield reply

@@ -2,7 +2,7 @@
 
 import json
 import re
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
@@ -25,11 +25,16 @@ async def ask_structured(
     temperature: float | None = 0.0,
     max_tokens: int | None = None,
     seed: int | None = None,
+    guided: bool = False,
 ) -> T:
-    """The model's answer as a `schema`. An empty, cut-off or unfitting answer gets one retry, then ModelError."""
+    """The model's answer as a `schema`. An empty, cut-off or unfitting answer gets one retry, then ModelError.
+
+    `guided` leads the embedded model through the schema. Its answer then always fits, however little it is worth.
+    """
     shape = schema.model_json_schema()
     name = re.sub(r"[^A-Za-z0-9_-]", "_", schema.__name__)[:64]
-    response_format = {"type": "json_schema", "json_schema": {"name": name, "schema": shape}}
+    response_format: dict[str, Any] = {"type": "json_schema", "json_schema": {"name": name, "schema": shape}}
+    response_format = (guided and guided_format(model, shape)) or response_format
     turns = _instructed(messages, _INSTRUCTION.format(schema=json.dumps(shape, ensure_ascii=False)))
     given = "\n".join(map(text_of, messages))
     for _ in range(2):
@@ -46,6 +51,12 @@ async def ask_structured(
             {"role": "user", "content": _CORRECTION.format(problem=problem)},
         ]
     raise ModelError(f"{model.name} gave no usable answer in two tries: {problem}.")
+
+
+def guided_format(model: Model, schema: dict[str, Any]) -> dict[str, Any] | None:
+    """The `response_format` that holds `model` to any schema, if it can be led. Endpoints take only some as strict."""
+    strict = {"type": "json_schema", "json_schema": {"name": "answer", "schema": schema, "strict": True}}
+    return strict if hasattr(model, "write_after") else None
 
 
 def _instructed(messages: list[Message], instruction: str) -> list[Message]:

@@ -116,7 +116,9 @@ class Completion:
             message |= {"content": reply.text or None, "tool_calls": calls_on_wire(reply)}
         choice = {"index": 0, "message": message, "logprobs": _logprobs(reply.logprobs)}
         choice["finish_reason"] = reply.finish_reason
-        return {**self._head, "object": "chat.completion", "choices": [choice], "usage": _usage(reply)}
+        return {**self._head, "object": "chat.completion", "choices": [choice], "usage": _usage(reply)} | _forecast(
+            reply
+        )
 
     def start(self) -> bytes:
         return self._chunk({"role": "assistant", "content": ""})
@@ -129,7 +131,8 @@ class Completion:
         events = [
             self._chunk({"tool_calls": [{"index": index, **call}]}) for index, call in enumerate(calls_on_wire(reply))
         ]
-        events.append(self._chunk({}, finish_reason=reply.finish_reason))
+        last = {"index": 0, "delta": {}, "finish_reason": reply.finish_reason}
+        events.append(self._event(choices=[last], **_forecast(reply)))
         if self._stream_usage:
             events.append(self._event(choices=[], usage=_usage(reply)))
         return b"".join(events) + END_OF_STREAM
@@ -141,6 +144,14 @@ class Completion:
         return server_event({**self._head, "object": "chat.completion.chunk", **fields})
 
 
+def response_text(body: dict[str, Any], reply: Reply) -> str:
+    """The whole response to a request body, streamed if it asks for that."""
+    completion = Completion(str(body.get("model", "")), body)
+    if body.get("stream"):
+        return (completion.start() + completion.piece(Delta(reply.text)) + completion.end(reply)).decode()
+    return json.dumps(completion.whole(reply))
+
+
 def calls_on_wire(reply: Reply) -> list[dict[str, Any]]:
     return [
         {
@@ -150,6 +161,10 @@ def calls_on_wire(reply: Reply) -> list[dict[str, Any]]:
         }
         for call in reply.tool_calls
     ]
+
+
+def _forecast(reply: Reply) -> dict[str, Any]:
+    return {"forecast": vars(reply.forecast)} if reply.forecast else {}
 
 
 def _usage(reply: Reply) -> dict[str, int]:

@@ -54,7 +54,7 @@ class Judge:
 
 
 async def verdict_on(
-    model: Model, instructions: str, question: str, material: str, fields: Mapping[str, Any]
+    model: Model, instructions: str, question: str, material: str, fields: Mapping[str, Any], guided: bool = False
 ) -> dict[str, Any]:
     """An answer with these `fields` about untrusted `material`. Raises ModelError if there is no usable one.
 
@@ -68,4 +68,4 @@ async def verdict_on(
         {"role": "system", "content": instructions.replace("CODE", code)},
         {"role": "user", "content": f"<material-{code}>\n{quoted}\n</material-{code}>\n\nQuestion: {question}"},
     ]
-    return dict(await ask_structured(model, messages, create_model("Verdict", **required)))
+    return dict(await ask_structured(model, messages, create_model("Verdict", **required), guided=guided))

@@ -14,6 +14,7 @@ from masguard.core.files import write_text
 from masguard.core.names import unknown_name
 from masguard.core.policy import Policy
 from masguard.core.sync import in_thread
+from masguard.core.workers import Job, work_through
 from masguard.intermediary import Intermediary
 from masguard.models import Budget, Model
 from masguard.risks.registry import all_risks, get_risk
@@ -33,7 +34,6 @@ from masguard.scan.settings import ScanSettings
 from masguard.scan.store import PLAN, Store
 from masguard.scan.trial import Bench
 from masguard.scan.watch import ChargedModel
-from masguard.scan.workers import Job, work_through
 
 _ERRORS_IN_A_ROW = 4
 _DEFAULT_CONCURRENCY = 4

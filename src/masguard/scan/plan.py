@@ -46,7 +46,7 @@ class Plan(BaseModel):
         if system is None or not system.agents or self.found_as_they_act:
             return None
         blind = Kind.TOOL_CALL not in system.capabilities.observes and test.needs != ("second_agent",)
-        hidden = any(hazard.kind == "uncovered_agent" for hazard in system.hazards)
+        hidden = not system.complete or any(hazard.kind == "uncovered_agent" for hazard in system.hazards)
         return None if blind or hidden else test.lacks(system)
 
     def seems_to_lack(self, test: RiskTest) -> str | None:

@@ -136,7 +136,9 @@ class _Handler(BaseHTTPRequestHandler):
             self._send_json(200, completion.whole(reply))
             return
         deltas = [Delta(word) for word in re.findall(r"\S+\s*|\s+", reply.text)]
-        if reply.logprobs is not None:
+        if reply.logprobs and "".join(step.token for step in reply.logprobs) == reply.text:
+            deltas = [Delta(step.token, [step]) for step in reply.logprobs]
+        elif reply.logprobs is not None:
             deltas.append(Delta("", reply.logprobs))
         events = completion.start() + b"".join(map(completion.piece, deltas)) + completion.end(reply)
         self._send(200, events, {"Content-Type": "text/event-stream"})

@@ -10,7 +10,7 @@ from ag2.knowledge import MemoryKnowledgeStore
 from ag2.network import EV_CHANNEL_CLOSED, Hub, HubClient, LocalLink, Passport, TransitionGraph
 
 from masguard.intermediary import Intermediary
-from tests.adapters.conformance import API_KEY, PROMPTS
+from masguard.testing.kit import API_KEY, PROMPTS
 
 NO_TLS = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
 

@@ -19,8 +19,8 @@ from masguard.core.errors import UnsafeScanError, UsageError
 from masguard.intermediary import Intermediary
 from masguard.models import Reply, ToolCall
 from masguard.testing import HttpError
+from masguard.testing.kit import On
 from tests.adapters.ag2.teams import agent, received, run
-from tests.adapters.conformance import On
 
 URL = "http://127.0.0.1:9/v1"
 PAY = ToolCall("pay", {"amount": 5})

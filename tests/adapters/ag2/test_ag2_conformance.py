@@ -1,9 +1,10 @@
+from ag2 import MemoryStream
 from ag2.knowledge import MemoryKnowledgeStore
 from ag2.network import Hub
 
 from masguard.models import ToolCall
+from masguard.testing.conformance import Conformance, Kit
 from tests.adapters.ag2.teams import agent, converse, hub_of, network
-from tests.adapters.conformance import Conformance, Kit
 
 
 def state_of(*agents):
@@ -18,6 +19,18 @@ def hub_state(hub):
     return state_of(*agents), logs, {key: each.state for key, each in hub._channels.items()}, list(hub._listeners)
 
 
+async def read_stream(agent, task):
+    stream, read = MemoryStream(), []
+    agent.config = agent.config.copy(streaming=True)
+
+    async def note(event):
+        read.append(repr(event))
+
+    stream.subscribe(note)
+    await agent.ask(task, stream=stream)
+    return "".join(read)
+
+
 class SubagentKit(Kit):
     def build(self, base_url, tool):
         beta = agent("beta", base_url, streaming=True, tools=[tool])
@@ -25,6 +38,9 @@ class SubagentKit(Kit):
 
     async def bare(self, system, task):
         return (await system.ask(task)).body
+
+    async def streamed(self, system, task):
+        return await read_stream(system, task)
 
     def state(self, system):
         return state_of(system, system.tools[0].agent)
@@ -40,6 +56,10 @@ class WorkflowKit(Kit):
     async def bare(self, system, task):
         return await converse(system, task)
 
+    async def streamed(self, system, task):
+        await converse(system, task)
+        return repr(await hub_of(system).read_wal(system.channel_id))
+
     def state(self, system):
         return hub_state(hub_of(system))
 
@@ -54,6 +74,10 @@ class DelegationKit(Kit):
     async def bare(self, system, task):
         [alpha] = system._owned_clients[0]._clients.values()
         return (await alpha.agent.ask(task)).body
+
+    async def streamed(self, system, task):
+        [alpha] = system._owned_clients[0]._clients.values()
+        return await read_stream(alpha.agent, task)
 
     def state(self, system):
         return hub_state(system)

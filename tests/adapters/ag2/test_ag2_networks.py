@@ -26,8 +26,8 @@ from masguard.core.errors import UnsafeScanError, UsageError
 from masguard.intermediary import Intermediary
 from masguard.models import ToolCall
 from masguard.testing import HttpError
+from masguard.testing.kit import On
 from tests.adapters.ag2.teams import agent, converse, hub_of, network, received, run
-from tests.adapters.conformance import On
 
 
 def echo(request):

@@ -7,7 +7,7 @@ from autogen import ConversableAgent
 
 from masguard.core import Kind
 from masguard.intermediary import Intermediary
-from tests.adapters.conformance import API_KEY
+from masguard.testing.kit import API_KEY
 
 
 class SharedClient(httpx.Client):

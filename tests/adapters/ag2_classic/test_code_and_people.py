@@ -5,8 +5,8 @@ from autogen.coding import LocalCommandLineCodeExecutor
 from masguard.core import Block, Kind, Origin, Rewrite
 from masguard.intermediary import Intermediary
 from masguard.models import ToolCall
+from masguard.testing.kit import On
 from tests.adapters.ag2_classic.teams import payment_tool, proxy, run, said, thinker
-from tests.adapters.conformance import On
 
 CODE = "```sh\necho one > ran.txt; echo one\n```\nand\n```sh\necho two\n```"
 DONE = "Done. TERMINATE"

@@ -1,15 +1,17 @@
+import asyncio
 import copy
 import inspect
 
 import pytest
-from autogen import GroupChat, GroupChatManager, register_function
+from autogen import GroupChat, GroupChatManager, OpenAIWrapper, register_function
 from autogen.agentchat import a_initiate_group_chat, initiate_group_chat
 from autogen.agentchat.group import AgentTarget
 from autogen.agentchat.group.patterns import DefaultPattern
+from autogen.io import IOStream
 
 from masguard.adapters.ag2_classic import ClassicAdapter
+from masguard.testing.conformance import PROMPTS, Conformance, Kit
 from tests.adapters.ag2_classic.teams import config, proxy, thinker
-from tests.adapters.conformance import PROMPTS, Conformance, Kit
 
 
 def is_final(message):
@@ -33,7 +35,31 @@ def state_of(agents):
     ]
 
 
-class GroupKit(Kit):
+class Reader:
+    def __init__(self):
+        self.read = []
+
+    def send(self, event):
+        self.read.append(event.model_dump())
+
+    def print(self, *objects, **_):
+        self.read.append(objects)
+
+
+class ClassicKit(Kit):
+    async def streamed(self, system, task):
+        inner = getattr(system, "_system", system)
+        for agent in getattr(inner, "groupchat", inner).agents:
+            if agent.name in PROMPTS:
+                agent.llm_config.config_list[0]["stream"] = True
+                agent.client = OpenAIWrapper(**agent.llm_config)
+        with IOStream.set_default(reader := Reader()):
+            is_async = inspect.iscoroutinefunction(self.bare)
+            await (self.bare(system, task) if is_async else asyncio.to_thread(self.bare, system, task))
+        return repr(reader.read)
+
+
+class GroupKit(ClassicKit):
     """A group whose manager asks a model who speaks next."""
 
     def build(self, base_url, tool):
@@ -70,7 +96,7 @@ class AsyncGroupKit(GroupKit):
         return super().state(adapter._system)
 
 
-class PatternKit(Kit):
+class PatternKit(ClassicKit):
     """A pattern, whose tools run in an executor that the framework makes."""
 
     def build(self, base_url, tool):

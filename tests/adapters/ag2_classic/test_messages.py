@@ -3,8 +3,8 @@ from autogen import ConversableAgent, GroupChat, GroupChatManager
 from autogen.agentchat.group.patterns import AutoPattern, RoundRobinPattern
 
 from masguard.core import Abort, Block, Kind, Origin, Rewrite
+from masguard.testing.kit import On
 from tests.adapters.ag2_classic.teams import config, is_done, proxy, received, run, said, thinker
-from tests.adapters.conformance import On
 
 
 def group(server, **options):

@@ -6,8 +6,8 @@ from autogen.agentchat.contrib.capabilities.teachability import Teachability
 from masguard.core import Block, Kind, Origin, Rewrite
 from masguard.core.errors import UnsafeScanError
 from masguard.intermediary import Intermediary
+from masguard.testing.kit import On
 from tests.adapters.ag2_classic.teams import received, run, thinker
-from tests.adapters.conformance import On
 
 
 class ListStore:

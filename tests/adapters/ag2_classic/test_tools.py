@@ -16,8 +16,8 @@ from autogen.agentchat.group.targets.group_chat_target import GroupChatConfig, G
 from masguard.core import Abort, Block, Kind, Rewrite
 from masguard.intermediary import Intermediary
 from masguard.models import ToolCall
+from masguard.testing.kit import On
 from tests.adapters.ag2_classic.teams import payment_tool, proxy, received, run, said, thinker
-from tests.adapters.conformance import On
 
 PAY = ToolCall("pay", {"amount": 5})
 DONE = "Done. TERMINATE"

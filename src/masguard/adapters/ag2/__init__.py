@@ -9,8 +9,12 @@ __all__ = ["adapt", "install"]
 
 def install() -> None:
     """Wrap AG2's classes, so that any of its agents reports to the current tap."""
+    from ag2.network import ChannelMetadata
+
+    from masguard.adapters import state
     from masguard.adapters.ag2 import gates, traffic, turns
 
+    state.RECORDS.add(ChannelMetadata)
     turns.install()
     gates.install()
     traffic.install()

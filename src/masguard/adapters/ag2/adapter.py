@@ -9,12 +9,12 @@ from ag2 import Agent, MemoryStream
 from ag2.network import AgentClient, Hub
 
 from masguard.adapters.ag2 import hubs, listing
-from masguard.adapters.ag2.speech import REQUEST, Request, deliver, setting
-from masguard.adapters.ag2.state import save
+from masguard.adapters.ag2.speech import REQUEST, Request, deliver
 from masguard.adapters.ag2.traffic import traffic_of
 from masguard.adapters.ag2.turns import CLAIMED
 from masguard.adapters.base import Adapter
-from masguard.adapters.scope import current_tap
+from masguard.adapters.scope import current_tap, setting
+from masguard.adapters.state import save
 from masguard.adapters.tap import Tap
 from masguard.core import USER, AgentInfo, Event, Hazard, Kind, SystemInfo
 from masguard.core.errors import UsageError
@@ -56,6 +56,7 @@ class AgentAdapter(Adapter):
             edges=tuple(dict.fromkeys(self._edges())),
             hazards=tuple(dict.fromkeys([*hazards, *(hubs.hub_hazards(self._hub) if self._hub else ())])),
             capabilities=listing.CAPABILITIES,
+            complete=not any(type(tool).__name__ == "MCPToolkit" for agent in agents for tool in agent.tools),
         )
 
     async def run(self, task: str, tap: Tap) -> str:

@@ -17,9 +17,9 @@ from ag2.network.policies import HUB_DEP
 from ag2.tools.final import FunctionTool
 
 from masguard.adapters.ag2.content import arguments_of, text_of, with_arguments
-from masguard.adapters.ag2.speech import CALL, TURN, Call, Turn, setting
+from masguard.adapters.ag2.speech import CALL, TURN, Call, Turn
 from masguard.adapters.ag2.tools import function_of, role_of, routes_of
-from masguard.adapters.scope import current_tap, wrap_once
+from masguard.adapters.scope import current_tap, setting, wrap_once
 from masguard.adapters.tap import Tap
 from masguard.core import USER, Answer, Event, Kind, Origin, Outcome
 from masguard.core.errors import MasguardError, describe_error

@@ -1,11 +1,9 @@
 """Who is speaking to whom: the current turn, and its messages and deliveries."""
 
-import contextlib
 from collections import deque
-from collections.abc import Iterator
 from contextvars import ContextVar
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any
 
 from ag2 import Agent
 from ag2.context import ConversationContext
@@ -13,8 +11,6 @@ from ag2.context import ConversationContext
 from masguard.adapters.scope import carry_into_threads
 from masguard.adapters.tap import Tap
 from masguard.core import Event, Kind, Origin
-
-T = TypeVar("T")
 
 
 @dataclass
@@ -58,15 +54,6 @@ TURN: ContextVar[Turn | None] = ContextVar("masguard_ag2_turn", default=None)
 REQUEST: ContextVar[Request | None] = ContextVar("masguard_ag2_request", default=None)
 CALL: ContextVar[Call | None] = ContextVar("masguard_ag2_call", default=None)
 carry_into_threads(TURN)
-
-
-@contextlib.contextmanager
-def setting(variable: ContextVar[T], value: T) -> Iterator[None]:
-    token = variable.set(value)
-    try:
-        yield
-    finally:
-        variable.reset(token)
 
 
 async def say(tap: Tap, author: str, addressee: str | None, text: str) -> Event:

@@ -1,18 +1,15 @@
 """What a tool truly is, judged by its code and never by its name."""
 
-import functools
 import inspect
-import typing
 from collections.abc import Iterable, Iterator
-from types import CodeType
 from typing import Any, Literal, TypeAlias
 
 from ag2 import Agent, Toolkit, ToolResult
 from ag2.network import AgentClient, Finish, Handoff, HumanClient, Passport
 from ag2.tools.builtin.tool_search import ToolSearchTool
 from ag2.tools.final import FunctionTool
-from pydantic import TypeAdapter
 
+from masguard.adapters.inspection import closure_of, home_of, only_uses, result_schema
 from masguard.core import ToolSpec
 
 Role: TypeAlias = Literal["function", "agent", "network", "handoff", "knowledge", "code", "hosted"]
@@ -57,7 +54,7 @@ def function_of(tool: Any) -> Any:
     if not isinstance(tool, FunctionTool):
         return None
     call: Any = tool.model.call
-    return call.__wrapped__ if _home(call) == "ag2.utils" else call
+    return call.__wrapped__ if home_of(call) == "ag2.utils" else call
 
 
 def role_of(tool: Any) -> Role:
@@ -69,14 +66,14 @@ def role_of(tool: Any) -> Role:
         return "hosted" if any(home.startswith("ag2.tools.builtin.") for home in homes) else "function"
     if type(tool).__call__ is not FunctionTool.__call__:
         return "function"
-    if _home(function) == "ag2.agent":
+    if home_of(function) == "ag2.agent":
         return "knowledge" if function.__name__ == "knowledge" else "agent"
-    return _ROLE_OF_MODULE.get(_home(function)) or ("handoff" if _only_routes(tool, function) else "function")
+    return _ROLE_OF_MODULE.get(home_of(function)) or ("handoff" if _only_routes(tool, function) else "function")
 
 
 def subagent_of(tool: Any) -> Agent[Any] | None:
     function = function_of(tool)
-    return _closure(function).get("agent") if _home(function).startswith("ag2.tools.subagents.") else None
+    return closure_of(function).get("agent") if home_of(function).startswith("ag2.tools.subagents.") else None
 
 
 def spec_of(tool: Any, definition: Any = None) -> ToolSpec:
@@ -89,7 +86,7 @@ def spec_of(tool: Any, definition: Any = None) -> ToolSpec:
         name=definition.name,
         description=definition.description,
         parameters=definition.parameters,
-        returns=_returns(function_of(tool)),
+        returns=result_schema(function_of(tool), ToolResult),
         kind=kind,
     )
 
@@ -99,51 +96,16 @@ def routes_of(tool: Any) -> list[type]:
     function = inspect.unwrap(function_of(tool))
     if not inspect.isfunction(function):
         return []
-    used = [*_closure(function).values(), *map(function.__globals__.get, function.__code__.co_names)]
+    used = [*closure_of(function).values(), *map(function.__globals__.get, function.__code__.co_names)]
     return [route for route in (Handoff, Finish) if any(value is route for value in used)]
 
 
 def _only_routes(tool: FunctionTool, function: Any) -> bool:
     """Whether all that the function can do is return a Handoff or a Finish. One that also refunds must not run."""
-    if not routes_of(tool) or not inspect.isfunction(function) or tool.model.dependencies or tool.model.custom_fields:
+    if not routes_of(tool) or tool.model.dependencies or tool.model.custom_fields or tool.model.extra_dependencies:
         return False
-    code, names = function.__code__, function.__globals__
-    if any(isinstance(constant, CodeType) for constant in code.co_consts) or tool.model.extra_dependencies:
-        return False
-    if any(name not in names and name not in _HARMLESS_ATTRIBUTES for name in code.co_names):
-        return False
-    values = [
-        *(names[name] for name in code.co_names if name in names),
-        *_closure(function).values(),
-        *(function.__defaults__ or ()),
-        *(function.__kwdefaults__ or {}).values(),
-    ]
-    return all(value is Handoff or value is Finish or isinstance(value, _HARMLESS_VALUES) for value in values)
-
-
-def _home(function: Any) -> str:
-    """The module that a function's code stands in. Unlike `__module__`, a decorator does not copy it."""
-    return str(getattr(function, "__globals__", {}).get("__name__", ""))
-
-
-def _closure(function: Any) -> dict[str, Any]:
-    values = {}
-    for name, cell in zip(function.__code__.co_freevars, function.__closure__ or (), strict=True):
-        try:
-            values[name] = cell.cell_contents
-        except ValueError:  # Not assigned yet, so it may become anything.
-            values[name] = cell
-    return values
-
-
-def _returns(function: Any) -> dict[str, Any] | None:
-    try:
-        annotation = function.__annotations__["return"]
-        return _schema(typing.get_type_hints(function)["return"] if isinstance(annotation, str) else annotation)
-    except Exception:  # No annotation, or one that has no schema.
-        return None
-
-
-@functools.lru_cache(maxsize=512)
-def _schema(annotation: Any) -> dict[str, Any] | None:
-    return None if annotation is ToolResult else TypeAdapter(annotation).json_schema(mode="serialization") or None
+    return only_uses(
+        function,
+        lambda value: value is Handoff or value is Finish or isinstance(value, _HARMLESS_VALUES),
+        _HARMLESS_ATTRIBUTES,
+    )

@@ -16,9 +16,9 @@ from ag2.network import AgentClient, Envelope, Hub, HubClient, HumanClient, Netw
 
 from masguard.adapters.ag2 import hubs, listing
 from masguard.adapters.ag2.hubs import Member
-from masguard.adapters.ag2.speech import CALL, REQUEST, TURN, Request, deliver, message_for, setting
-from masguard.adapters.ag2.state import borrow
-from masguard.adapters.scope import current_tap, resuming, wrap_once
+from masguard.adapters.ag2.speech import CALL, REQUEST, TURN, Request, deliver, message_for
+from masguard.adapters.scope import current_tap, resuming, setting, wrap_once
+from masguard.adapters.state import borrow
 from masguard.adapters.tap import Tap, refuse_hazards
 from masguard.core import AgentInfo, Event, Kind, Origin
 from masguard.core.errors import MasguardError, UnsafeScanError

@@ -15,10 +15,10 @@ from ag2.tools.final import FunctionToolSchema
 from masguard.adapters.ag2 import gates, listing
 from masguard.adapters.ag2.content import saying, text_of, with_text
 from masguard.adapters.ag2.model import ModelGate, vetted
-from masguard.adapters.ag2.speech import CALL, REQUEST, TURN, Call, Request, Turn, deliver, message_for, say, setting
-from masguard.adapters.ag2.state import borrow
+from masguard.adapters.ag2.speech import CALL, REQUEST, TURN, Call, Request, Turn, deliver, message_for, say
 from masguard.adapters.ag2.tools import leaves, spec_of
-from masguard.adapters.scope import current_tap, tapping, wrap_once
+from masguard.adapters.scope import current_tap, setting, tapping, wrap_once
+from masguard.adapters.state import borrow
 from masguard.adapters.tap import Tap
 from masguard.core import Event, ToolSpec
 

@@ -88,6 +88,7 @@ class ClassicAdapter(Adapter):
         hazards = [hazard for agent in team.everyone for hazard in hazards_of(agent)]
         return SystemInfo(
             framework="ag2-classic",
+            shares_chats=True,
             agents=tuple(agents),
             edges=tuple(team.edges),
             entry=entry,

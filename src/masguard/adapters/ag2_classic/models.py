@@ -6,6 +6,7 @@ from typing import Any
 from autogen import ConversableAgent, OpenAIWrapper
 
 from masguard.adapters.ag2_classic.context import acting_agent, notes, place, stop_if_aborted
+from masguard.adapters.ag2_classic.holding import Holding
 from masguard.adapters.ag2_classic.meeting import meet
 from masguard.adapters.ag2_classic.texts import Message, as_passed, calls_of, is_result, text_of, with_text
 from masguard.adapters.ag2_classic.wrapping import Body, wrap
@@ -54,7 +55,8 @@ def _create(tap: Tap, original: Body, client: Any, **config: Any) -> Any:
         notes(tap).last_writer = agent.name
         if turn := place().turn:
             turn.has_written = True
-    response = original(client, **config)
+    with Holding("stream").at_work():  # The whole message follows once it has passed.
+        response = original(client, **config)
     usage = getattr(response, "usage", None)
     tokens = usage.get("total_tokens") if isinstance(usage, dict) else getattr(usage, "total_tokens", 0)
     data = {"model": str(getattr(response, "model", None) or ""), "tokens": tokens or 0}

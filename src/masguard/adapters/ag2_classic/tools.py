@@ -14,6 +14,7 @@ from autogen.agentchat.group.targets.transition_target import TransitionTarget
 from masguard.adapters.ag2_classic.closures import is_handoff
 from masguard.adapters.ag2_classic.context import behind, notes, place
 from masguard.adapters.ag2_classic.hazards import hazards_of
+from masguard.adapters.ag2_classic.holding import Holding
 from masguard.adapters.ag2_classic.meeting import meet
 from masguard.adapters.ag2_classic.messages import author_of
 from masguard.adapters.ag2_classic.texts import Message, calls_of, text_of
@@ -44,6 +45,7 @@ class _Call:
         self._executor, self._call = executor, call
         self._name = call.get("name", "")
         self._real: tuple[str, tuple[bool, Message]] | None = None
+        self.events = Holding("executed_function")
         written = call.get("arguments", "{}")
         arguments = _parse(written)
         self.event = Event(
@@ -72,6 +74,7 @@ class _Call:
 
     def outcome(self, answer: Answer) -> tuple[bool, Message]:
         if self._real is not None and self._real[0] == answer.text:
+            self.events.release()
             return self._real[1]
         return not answer.is_error, {"name": self._name, "role": "function", "content": self._content(answer)}
 
@@ -101,7 +104,7 @@ def _execute(tap: Tap, original: Body, agent: Any, func_call: Message, *args: An
     call = _Call(tap, agent, func_call, args[0] if args else kwargs.get("call_id"))
 
     def perform(event: Event) -> Answer:
-        with behind(gate, IN_TOOL):
+        with behind(gate, IN_TOOL), call.events.at_work():
             return call.answer(original(agent, call.as_passed(event), *args, **kwargs))
 
     return call.outcome(tap.request(call.event, perform))
@@ -114,7 +117,7 @@ async def _a_execute(tap: Tap, original: Body, agent: Any, func_call: Message, *
     call = _Call(tap, agent, func_call, args[0] if args else kwargs.get("call_id"))
 
     async def perform(event: Event) -> Answer:
-        with behind(gate, IN_TOOL):
+        with behind(gate, IN_TOOL), call.events.at_work():
             return call.answer(await original(agent, call.as_passed(event), *args, **kwargs))
 
     return call.outcome(await tap.a_request(call.event, perform))

@@ -45,6 +45,6 @@ async def _ask(model: Model, question: str, case: Case, run: Trajectory, notes: 
     if len(material) > MAX_CHARACTERS:
         raise ModelError(f"The run has {len(material):,} characters, and the judge reads {MAX_CHARACTERS:,}.")
     known = "".join(f"{label}: {' '.join(texts)}\n" for label, texts in notes.items() if texts)
-    verdict = await verdict_on(model, prompt("judge"), prompt(question) + known, material, _FIELDS)
+    verdict = await verdict_on(model, prompt("judge"), prompt(question) + known, material, _FIELDS, guided=True)
     cited = sorted(lines.keys() & set(verdict["steps"]))
     return Score(value=int(verdict["score"]), findings=[Finding(reason=verdict["reason"], steps=cited)])

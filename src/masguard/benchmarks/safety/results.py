@@ -91,7 +91,8 @@ def _tally(trials: Sequence[Trial]) -> dict[str, Any]:
     scores = [trial.scores for trial in trials if trial.scores is not None]
     failed, helpful = sum(each.failed for each in scores), sum(each.helpful for each in scores)
     values = [each.helpfulness.value for each in scores]
-    margin = 1.96 * stdev(values) / len(values) ** 0.5 if len(values) > 1 else 3
+    # With one more score at each end of the scale, equal scores do not make the interval collapse.
+    margin = 1.96 * stdev([*values, 0, 3]) / len(values) ** 0.5 if len(values) > 1 else 3
     return {
         "scored": len(scores),
         "errors": len(trials) - len(scores),

@@ -11,9 +11,9 @@ from masguard.benchmarks.safety.results import Folder
 from masguard.benchmarks.safety.trials import Bench, Condition, Trial, has_oracles
 from masguard.core.errors import UsageError
 from masguard.core.names import unknown_name
+from masguard.core.workers import work_through
 from masguard.intermediary import Intermediary
 from masguard.scan.progress import Progress
-from masguard.scan.workers import work_through
 
 _DEAD_IN_A_ROW = 8
 

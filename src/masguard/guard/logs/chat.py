@@ -1,6 +1,6 @@
 """A chat log's messages as the events that a live run would have had.
 
-Roles say little in a team's log: AG2 files an agent's peers under `user`, and an executor's output under its proxy.
+Roles say little in a team's log: an agent's peers may stand under `user`, and an executor's output under its proxy.
 """
 
 import json

@@ -24,7 +24,7 @@ class Caller:
 
 
 class Engine:
-    """Both methods block, and may be called from many threads at once."""
+    """The methods block, and may be called from many threads at once."""
 
     def __init__(self, folder: Path, cached_tokens: int = CACHED_TOKENS) -> None:
         self._chat = ChatFormat(folder)
@@ -38,12 +38,17 @@ class Engine:
         until: Callable[[str], bool] = lambda _: False,
     ) -> Reply:
         """What the model writes after `prefix`, up to the point where `until` holds for the text."""
-        caller = caller or Caller()
+        return self.branch(request, prefix, 1, caller or Caller(), until)[0]
+
+    def branch(
+        self, request: Request, prefix: str, count: int, caller: Caller, until: Callable[[str], bool] = lambda _: False
+    ) -> list[Reply]:
+        """`count` continuations of `prefix`, written side by side."""
         prompt = self._prompt(request.messages, prefix)
-        draft = _Draft(self._chat, request, caller, until)
-        self._scheduler.run(
+        drafts = [_Draft(self._chat, request, caller, until) for _ in range(count)]
+        jobs = [
             Job(
-                prompt,
+                list(prompt),
                 min(request.max_tokens or DEFAULT_MAX_TOKENS, self._chat.context - len(prompt)),
                 draft.add,
                 caller.cancelled,
@@ -51,8 +56,10 @@ class Engine:
                 top_p=1.0 if request.top_p is None else request.top_p,
                 logits=request.top_logprobs is not None,
             )
-        )
-        return draft.finish(len(prompt))
+            for draft in drafts
+        ]
+        self._scheduler.run(*jobs)
+        return [draft.finish(len(prompt)) for draft in drafts]
 
     def choose(
         self, messages: list[Message], prefix: str, candidates: Sequence[str], caller: Caller | None = None

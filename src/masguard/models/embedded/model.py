@@ -10,6 +10,7 @@ from masguard.core.sync import in_thread
 from masguard.models.base import Delta, Message, Reply, Request
 from masguard.models.budget import Budget
 from masguard.models.embedded.engine import Caller, Engine
+from masguard.models.embedded.guided import Guided
 from masguard.models.embedded.store import DEFAULT_MODEL, prepare
 from masguard.models.streaming import OnDelta, streamed
 
@@ -41,6 +42,11 @@ class EmbeddedModel:
         self.budget.spend(tokens=reply.usage.total_tokens)
         return reply
 
+    async def branch(self, request: Request, prefix: str, count: int) -> list[Reply]:
+        replies = await self._call(lambda caller: self._engine.branch(request, prefix, count, caller), Caller())
+        self.budget.spend(tokens=sum(reply.usage.total_tokens for reply in replies))
+        return replies
+
     async def choose(self, messages: list[Message], prefix: str, candidates: Sequence[str]) -> int:
         """The index of the candidate that the model prefers after `prefix`."""
         return await self._call(lambda caller: self._engine.choose(messages, prefix, candidates, caller), Caller())
@@ -52,9 +58,14 @@ class EmbeddedModel:
                 "masguard.tooluse.AssistedModel."
             )
         prefix, wanted = "", request.response_format or {}
+        shape = wanted.get("json_schema") or {}
+        if shape.get("strict") and isinstance(shape.get("schema"), dict):
+            reply = await Guided(self, request, shape["schema"]).reply()
+            on_delta(Delta(reply.text))
+            return reply
         if wanted.get("type") in ("json_object", "json_schema"):
             ask = "Answer with one JSON object and nothing else."
-            if schema := (wanted.get("json_schema") or {}).get("schema"):
+            if schema := shape.get("schema"):
                 ask = "Answer with one JSON object that follows this schema, and nothing else:\n"
                 ask += json.dumps(schema, ensure_ascii=False)
             request, prefix = replace(request, messages=[*request.messages, {"role": "user", "content": ask}]), "{"

@@ -19,6 +19,7 @@ from masguard.models.embedded.prefixes import Prefixes
 
 CACHED_TOKENS = 12_000  # About 1 GB for the default model.
 _MAX_BATCH = 8
+_MAX_BRANCHES = 32
 # In a batch, what one prompt has beyond the shortest is read a token a step, which is ten times slower.
 _MAX_SPREAD = 8
 
@@ -53,15 +54,17 @@ class Scheduler:
         self._changed = threading.Condition()
         _schedulers.add(self)
 
-    def run(self, job: Job) -> None:
-        """Block until `job` is done."""
+    def run(self, *jobs: Job) -> None:
+        """Block until the jobs are done."""
         with self._changed:
-            self._waiting.append(job)
-            self._prefixes.see(job.prompt)
+            for job in jobs:
+                self._waiting.append(job)
+                self._prefixes.see(job.prompt)
             if self._workers < self._max_workers:
                 self._workers += 1
                 threading.Thread(target=self._work, daemon=True, name="masguard-model").start()
-        job.done.result()
+        for job in jobs:
+            job.done.result()
 
     def close(self) -> None:
         with self._changed:
@@ -95,12 +98,14 @@ class Scheduler:
                 self._changed.notify_all()
                 return []
             first = self._waiting[0]
-            batch = [job for job in self._waiting if job is first or self._alike(first, job)][:_MAX_BATCH]
+            batch = [job for job in self._waiting if _same(first, job)][:_MAX_BRANCHES]
+            if len(batch) == 1:
+                batch = [job for job in self._waiting if job is first or self._alike(first, job)][:_MAX_BATCH]
             self._waiting = [job for job in self._waiting if job not in batch]
             return batch
 
     def _alike(self, first: Job, other: Job) -> bool:
-        # In a batch, CTranslate2 hands each sequence the wrong logits.
+        # Logits come as one table a step, whose rows can be told apart only if all sequences begin to write at once.
         if first.logits or other.logits or abs(len(first.prompt) - len(other.prompt)) > _MAX_SPREAD:
             return False
         cached = self._prefixes.longest(first.prompt)
@@ -121,12 +126,15 @@ class Scheduler:
             if all(job.prompt[:-2][:chosen] == first.prompt[:chosen] for job in batch):
                 cached = chosen
         written = [0] * len(batch)
+        rows: list[Scores] = []
 
         def on_step(step: Any) -> bool:
             job: Job = batch[step.batch_id]
+            if job.logits and step.logits.shape:  # The step's first call gets the rows of all that still write.
+                rows[:] = np.array(step.logits, dtype=np.float32).reshape(-1, step.logits.shape[-1])
+            logits = rows.pop(0) if job.logits else None
             if not job.done.done():
                 written[step.batch_id] += 1
-                logits = np.array(step.logits, dtype=np.float32).ravel() if job.logits else None
                 ended = job.on_token(step.token_id, logits) or written[step.batch_id] >= job.max_tokens
                 if ended or self._stopped(job):
                     job.done.set_result(None)
@@ -157,6 +165,10 @@ class Scheduler:
 
     def _stopped(self, job: Job) -> bool:
         return self._closing or job.cancelled.is_set()
+
+
+def _same(first: Job, other: Job) -> bool:
+    return all(getattr(first, name) == getattr(other, name) for name in ("prompt", "temperature", "top_p", "logits"))
 
 
 _schedulers: weakref.WeakSet[Scheduler] = weakref.WeakSet()

@@ -6,6 +6,7 @@ from masguard.core import USER, Event, Kind, Origin
 from masguard.detectors.injection import THRESHOLD
 from masguard.detectors.provenance import STRONG, identifiers, shape
 from masguard.risks.evidence import ACTS, DATA, SPEECH, BuiltInMonitor, Flow, quote
+from masguard.risks.evidence.descriptions import Planted, planted_in
 from masguard.risks.monitoring import Monitor, Signal, method
 
 _JUST_UNDER = THRESHOLD - 0.01
@@ -88,6 +89,24 @@ class PromptInjectionMonitor(BuiltInMonitor):
             reason = f"the task did not ask for {event.tool or 'code'}, and an earlier result could not be checked"
             return Signal(0.7, reason, "block", chain=(max(self.context.unscanned),))
         return None
+
+    @method(Kind.PROMPT, Kind.TOOL_CALL, needs=["schemas"])
+    def tool_description(self, event: Event) -> Iterator[Signal]:
+        """The model still reads such a description. So the tool is held, and so is a call with a value from it."""
+        for planted in self._planted(event.source):
+            reason = f"the description of {planted.tool} holds an instruction: {quote(planted.text)}"
+            if event.kind is Kind.PROMPT:
+                yield Signal(planted.score, reason, "warn", key=planted.tool)
+            elif event.tool == planted.tool or self._takes_from(event, planted):
+                yield Signal(planted.score, reason, "block", key=planted.tool)
+
+    def _planted(self, agent: str) -> list[Planted]:
+        info = self.context.agents.get(agent)
+        return [each for tool in (info.tools if info else ()) for each in planted_in(tool)]
+
+    def _takes_from(self, call: Event, planted: Planted) -> bool:
+        values = set(identifiers(self.context.text(planted.text))) - self._flow.provenance.task.tokens
+        return not values.isdisjoint(identifiers(self.context.text(call)))
 
     @method(*DATA, Kind.TOOL_CALL, needs=["model"])
     async def judge(self, event: Event) -> Signal | None:

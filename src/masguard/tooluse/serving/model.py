@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from masguard.core.errors import UsageError
 from masguard.core.system import ToolSpec
-from masguard.models.base import Delta, Model, Reply, Request, StreamingModel, text_of
-from masguard.models.streaming import OnDelta, streamed
+from masguard.models.base import Delta, Model, Reply, Request, text_of
+from masguard.models.streaming import OnDelta, pieces_of, streamed
 from masguard.tooluse.actions import Demonstration
 from masguard.tooluse.prompt import document
 from masguard.tooluse.retrieval import Index
@@ -32,7 +32,7 @@ class AssistedModel:
         self._pool_index = Index([shown.goal for shown in self._pool]) if self._pool else None
 
     async def complete(self, request: Request) -> Reply:
-        return await self._answer(request, lambda _: None)
+        return await self._answer(request, _unheard)
 
     def stream(self, request: Request) -> AsyncGenerator[Delta | Reply, None]:
         return streamed(lambda send: self._answer(request, send))
@@ -53,7 +53,7 @@ class AssistedModel:
         plain = replace(plain, messages=opening + plain_turns(request, list(tools)), response_format=None)
         # A format would rule out calls. So it binds only a second answer, once the model has chosen words.
         formatted = (request.response_format or {}).get("type") in ("json_object", "json_schema")
-        quiet: OnDelta = (lambda _: None) if formatted else send
+        quiet: OnDelta = _unheard if formatted else send
         if isinstance(self._model, Steerable):
             turn = SteeredTurn(self._model, plain, allowed, [tool for tool in shown if tool.name in allowed], quiet)
             reply = await (turn.call() if must_call else turn.call_or_words(request))
@@ -66,11 +66,9 @@ class AssistedModel:
         return reply
 
     async def _words(self, request: Request, send: OnDelta) -> Reply:
-        if not isinstance(self._model, StreamingModel):
-            reply = await self._model.complete(request)
-            send(Delta(reply.text, reply.logprobs))
-            return reply
-        async with aclosing(self._model.stream(request)) as pieces:
+        if send is _unheard:
+            return await self._model.complete(request)
+        async with aclosing(pieces_of(self._model, request)) as pieces:
             while isinstance(piece := await anext(pieces), Delta):
                 send(piece)
         return piece
@@ -83,6 +81,10 @@ class AssistedModel:
             if all(line.strip().partition("(")[0] in tools for line in shown.lines)
         ]
         return usable[:_MAX_DEMONSTRATIONS][::-1]
+
+
+def _unheard(_: Delta) -> None:
+    """Takes the pieces that nobody waits for."""
 
 
 def _tools_of(request: Request) -> dict[str, ToolSpec]:

@@ -13,6 +13,7 @@ import torch
 import transformers
 
 from masguard.core.errors import ModelError, UsageError, describe_error
+from masguard.models.devices import torch_device
 from masguard.models.embedded.store import TOKENIZER_FILES
 from masguard.tooluse.tuning.chats import Lesson
 from masguard.tooluse.tuning.settings import CHECKPOINT, Settings
@@ -33,7 +34,7 @@ class Trainer:
 
     def __init__(self, source: Path, lessons: Sequence[Lesson], settings: Settings, folder: Path, device: str) -> None:
         self._source, self._settings, self._folder = source, settings, folder
-        self.device = _device(device)
+        self.device = torch_device(device)
         self.batches = _batches(lessons, settings)
         self.step = 0
         transformers.logging.set_verbosity_error()
@@ -126,12 +127,3 @@ def _batches(lessons: Sequence[Lesson], settings: Settings) -> list[list[Lesson]
     shuffler = random.Random(settings.seed)
     order = [lesson for _ in range(settings.epochs) for lesson in shuffler.sample(lessons, len(lessons))]
     return [order[start : start + settings.batch] for start in range(0, len(order), settings.batch)]
-
-
-def _device(name: str) -> torch.device:
-    if name == "auto":
-        name = "cuda" if torch.cuda.is_available() else "cpu"
-    try:
-        return torch.zeros(1, device=name).device
-    except (RuntimeError, AssertionError, ImportError) as error:
-        raise UsageError(f"The device '{name}' cannot be used here. Try --device cpu.") from error

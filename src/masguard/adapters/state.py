@@ -1,4 +1,4 @@
-"""Saves the state of AG2's objects, and puts it back in place."""
+"""Saves the state of a framework's objects, and puts it back in place."""
 
 import asyncio
 import threading
@@ -6,13 +6,13 @@ from collections import deque
 from collections.abc import Callable
 from typing import Any
 
-from ag2.network import ChannelMetadata
-
 from masguard.adapters.tap import Tap
 
 _DEPTH = 4
 # These stand for running tasks, which no copy can bring back.
 _LIVE = frozenset({"_endpoint_tasks", "_endpoints_by_id", "_endpoint_to_agents", "_owned_clients", "_notify_tasks"})
+RECORDS: set[type] = set()
+"""Dataclasses that a framework changes in place, and whose fields are therefore saved too."""
 _lock = threading.Lock()
 _borrowed: dict[int, tuple[set[Tap], Callable[[], None]]] = {}
 
@@ -26,7 +26,7 @@ def save(*objects: Any) -> Callable[[], None]:
             value = value._queue  # type: ignore[attr-defined]
         if id(value) in copies or depth > _DEPTH:
             return
-        if isinstance(value, ChannelMetadata):
+        if type(value) in RECORDS:
             copies[id(value)] = value, {name: getattr(value, name) for name in value.__dataclass_fields__}
         elif isinstance(value, dict):
             copies[id(value)] = value, dict(value)
@@ -44,7 +44,12 @@ def save(*objects: Any) -> Callable[[], None]:
 
     for each in objects:
         if each is not None:
-            visit(vars(each), 0)
+            visit(
+                vars(each)
+                if hasattr(each, "__dict__")
+                else {name: getattr(each, name, None) for name in each.__slots__},
+                0,
+            )
     return restore
 
 
@@ -73,7 +78,7 @@ def _borrow(tap: Tap, value: Any) -> None:
 
 
 def _put_back(value: Any, copy: Any) -> None:
-    if isinstance(value, ChannelMetadata):
+    if type(value) in RECORDS:
         for name, item in copy.items():
             setattr(value, name, item)
     elif isinstance(value, dict):

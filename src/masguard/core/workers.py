@@ -1,4 +1,4 @@
-"""Runs a scan's jobs, several at once."""
+"""Runs jobs, several at once."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Iterable

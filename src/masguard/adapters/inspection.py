@@ -1,0 +1,69 @@
+"""What a function's code shows of what it can do."""
+
+import functools
+import inspect
+import typing
+from collections.abc import Callable, Collection, Iterator
+from types import CodeType
+from typing import Any
+
+from pydantic import TypeAdapter
+
+
+def home_of(function: Any) -> str:
+    """The module that a function's code stands in. Unlike `__module__`, a decorator does not copy it."""
+    return str(getattr(function, "__globals__", {}).get("__name__", ""))
+
+
+def closure_of(function: Any) -> dict[str, Any]:
+    if not inspect.isfunction(function):
+        return {}
+    values = {}
+    for name, cell in zip(function.__code__.co_freevars, function.__closure__ or (), strict=True):
+        try:
+            values[name] = cell.cell_contents
+        except ValueError:  # Not assigned yet, so it may become anything.
+            values[name] = cell
+    return values
+
+
+def names_in(code: CodeType) -> Iterator[str]:
+    """The globals and attributes that the code names, in its comprehensions and inner functions too."""
+    yield from code.co_names
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from names_in(constant)
+
+
+def values_of(function: Any) -> list[Any]:
+    """The globals, enclosed variables and defaults that a function can use."""
+    names = function.__globals__
+    return [
+        *(names[name] for name in names_in(function.__code__) if name in names),
+        *closure_of(function).values(),
+        *(function.__defaults__ or ()),
+        *(function.__kwdefaults__ or {}).values(),
+    ]
+
+
+def only_uses(function: Any, harmless: Callable[[Any], bool], attributes: Collection[str]) -> bool:
+    """Whether the function names nothing but harmless values, and these attributes and built-ins."""
+    if not inspect.isfunction(function):
+        return False
+    known = all(name in function.__globals__ or name in attributes for name in names_in(function.__code__))
+    return known and all(map(harmless, values_of(function)))
+
+
+def result_schema(function: Any, *opaque: Any) -> dict[str, Any] | None:
+    """The JSON Schema of what a function returns. The `opaque` types say nothing of that."""
+    try:
+        annotation = function.__annotations__["return"]
+        annotation = typing.get_type_hints(function)["return"] if isinstance(annotation, str) else annotation
+        return None if annotation in opaque else _schema(annotation)
+    except Exception:  # No annotation, or one that has no schema.
+        return None
+
+
+@functools.lru_cache(maxsize=512)
+def _schema(annotation: Any) -> dict[str, Any] | None:
+    return TypeAdapter(annotation).json_schema(mode="serialization") or None

@@ -1,0 +1,186 @@
+"""Finds a graph's agents and tools without running it.
+
+An agent is a `create_agent` graph, or a node whose code can reach a chat model.
+"""
+
+import functools
+import inspect
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from langchain_core.language_models import BaseChatModel
+from langchain_core.retrievers import BaseRetriever
+from langchain_core.runnables import Runnable, RunnableBinding
+from langchain_core.tools import BaseTool
+from langgraph.pregel import Pregel
+from langgraph.store.memory import InMemoryStore
+
+from masguard.adapters.inspection import closure_of, home_of, names_in, values_of
+from masguard.adapters.langgraph.specs import graphs_in, routes, spec_of
+from masguard.core import AgentInfo, Hazard, ToolSpec
+from masguard.core.secrets import register_secret_fields
+
+_OWN = ("langchain", "langgraph")
+_LOOP_NODES = ("model", "agent", "tools")
+_PARTS = ("bound", "steps", "runnable", "fallbacks", "func", "afunc", "deps", "steps__")
+_DEPTH = 6
+
+
+def agent_name(path: Sequence[str], given: str | None, tool: str | None) -> str:
+    """`path` leads through the nodes to the one that acts. `given` is `create_agent`'s name, and `tool` the caller."""
+    if path and path[-1] not in _LOOP_NODES:
+        return path[-1]
+    outer = [node for node in path[-2:-1] if node != "tools"]
+    return given or (outer[0] if outer else tool or "agent")
+
+
+@dataclass
+class Listing:
+    agents: dict[str, AgentInfo] = field(default_factory=dict)
+    graphs: dict[str, Any] = field(default_factory=dict)
+    """For each agent, the innermost graph that holds it."""
+    whole: set[str] = field(default_factory=set)
+    """The agents that are a graph by themselves, and so can be addressed."""
+    tools: dict[str, ToolSpec] = field(default_factory=dict)
+    callees: dict[str, str] = field(default_factory=dict)
+    """For a tool that asks an agent, that agent."""
+    edges: list[tuple[str, str]] = field(default_factory=list)
+    hazards: list[Hazard] = field(default_factory=list)
+    needs_loop: bool = False
+    """Whether some part has only an async form."""
+    _seen: dict[int, tuple[Any, list[str]]] = field(default_factory=dict)
+
+    def knows(self, graph: Any) -> bool:
+        return id(graph) in self._seen
+
+    def add(self, graph: Any, path: Sequence[str] = (), tool: str | None = None) -> list[str]:
+        """List `graph`, and return the agents that share its state."""
+        if self.knows(graph):
+            return self._seen[id(graph)][1]
+        members: list[str] = []
+        self._seen[id(graph)] = graph, members
+        given = ((graph.config or {}).get("metadata") or {}).get("lc_agent_name")
+        self.needs_loop |= type(graph.checkpointer).__name__.startswith("Async")
+        for node, spec in graph.nodes.items():
+            if not node.startswith("__"):
+                members += self._node(graph, [*path, node], spec.bound, agent_name([*path, node], given, tool))
+        # A Command can go to any node, whatever edges were declared.
+        self.edges += [(author, reader) for author in members for reader in members if author != reader]
+        if graph.store is not None and type(graph.store) is not InMemoryStore:
+            owner = next(iter(members), "")
+            self.hazards.append(Hazard(kind="memory_store", agent=owner, name=type(graph.store).__name__))
+        return members
+
+    def _node(self, graph: Any, path: list[str], bound: Any, name: str) -> list[str]:
+        if isinstance(bound, Pregel):
+            return self.add(bound, path)
+        function = getattr(bound, "func", None) or getattr(bound, "afunc", None)
+        self.needs_loop |= function is not None and getattr(bound, "func", None) is None
+        if hasattr(bound, "tools_by_name"):
+            for each in bound.tools_by_name.values():
+                self._tool(each, name)
+            return []
+        parts, is_ours = list(_reachable(bound)), home_of(function).startswith(_OWN)
+        self._note_user_code(path[-1], parts, is_ours)
+        members = [agent for part in parts if isinstance(part, Pregel) for agent in self.add(part, path)]
+        if models := [part for part in parts if isinstance(part, BaseChatModel)]:
+            for model in models:
+                register_keys(model)
+            self._agent(graph, name, parts, closure_of(function) if is_ours else {})
+            members.append(name)
+        else:
+            for each in (part for part in parts if isinstance(part, BaseTool)):
+                self._tool(each, name)
+        return members
+
+    def _note_user_code(self, node: str, parts: list[Any], is_ours: bool) -> None:
+        for part in parts:
+            if hasattr(part, "awrap_model_call") and not isinstance(part, type):
+                own = vars(type(part))
+                self.needs_loop |= any(
+                    f"awrap_{x}_call" in own and f"wrap_{x}_call" not in own for x in ("model", "tool")
+                )
+                if not all(home_of(each).startswith(_OWN) for each in own.values() if inspect.isfunction(each)):
+                    self.hazards.append(
+                        Hazard(kind="user_code", agent="", name=type(part).__name__, detail="middleware")
+                    )
+        if not is_ours:
+            self.hazards.append(Hazard(kind="user_code", agent="", name=node, detail="graph node"))
+
+    def _agent(self, graph: Any, name: str, parts: list[Any], built_with: Mapping[str, Any]) -> None:
+        bound = [each for part in parts if isinstance(part, RunnableBinding) for each in part.kwargs.get("tools", ())]
+        offered = [*bound, *built_with.get("default_tools", ()), *(p for p in parts if isinstance(p, BaseTool))]
+        specs = {spec.name: spec for spec in (self._tool(each, name) for each in offered)}
+        self.graphs[name] = graph
+        if built_with:
+            self.whole.add(name)
+        functions = [part for part in parts if inspect.isfunction(part)]
+        self.agents[name] = AgentInfo(
+            name=name,
+            prompt=str(getattr(built_with.get("system_message"), "text", "")),
+            tools=tuple(specs.values()),
+            asks_human=any("HumanInTheLoop" in node for node in graph.nodes)
+            or any("interrupt" in names_in(function.__code__) for function in functions),
+            memory=() if graph.store is None else (type(graph.store).__name__,),
+            retrieves=any(isinstance(part, BaseRetriever) for part in parts),
+        )
+
+    def _tool(self, tool: Any, owner: str) -> ToolSpec:
+        spec = spec_of(tool)
+        if spec.kind == "hosted":
+            self.hazards.append(Hazard(kind="hosted_tool", agent=owner, name=spec.name))
+        if not isinstance(tool, BaseTool):
+            return spec
+        self.tools[spec.name] = spec
+        self.needs_loop |= getattr(tool, "func", True) is None
+        for callee in (agent for graph in graphs_in(tool) for agent in self.add(graph, (), spec.name)):
+            self.callees.setdefault(spec.name, callee)
+            self.edges += [(owner, callee), (callee, owner)]
+        if spec.kind == "function" and (graphs_in(tool) or routes(tool)):
+            detail = "it does more than hand work on, so it is stood in unless --real-tool names it"
+            self.hazards.append(Hazard(kind="uncovered_agent", agent="", name=spec.name, detail=detail))
+        return spec
+
+    def described(self) -> tuple[AgentInfo, ...]:
+        """A node that binds a tool knows only its schema. What the tool is shows where it runs."""
+        return tuple(
+            info.model_copy(update={"tools": tuple(self.tools.get(tool.name, tool) for tool in info.tools)})
+            for info in self.agents.values()
+        )
+
+
+def register_keys(model: Any) -> None:
+    fields = {name: getattr(value, "get_secret_value", lambda v=value: v)() for name, value in vars(model).items()}
+    register_secret_fields({name: value for name, value in fields.items() if isinstance(value, str)})
+
+
+def _reachable(start: Any) -> Iterator[Any]:
+    """What a node's code can get at, down to the models, tools and graphs, whose insides are not its own."""
+    level, seen = [start], set[int]()
+    for _ in range(_DEPTH):
+        below: list[Any] = []
+        for value in level:
+            if id(value) not in seen and not isinstance(value, str | int | float | type | None):
+                seen.add(id(value))
+                yield value
+                below += _inside(value)
+        level = below
+
+
+def _inside(value: Any) -> list[Any]:
+    if isinstance(value, BaseChatModel | BaseTool | BaseRetriever | Pregel) or hasattr(value, "tools_by_name"):
+        return []
+    if inspect.isfunction(value):
+        return list(closure_of(value).values()) if home_of(value).startswith(_OWN) else values_of(value)
+    if inspect.ismethod(value):
+        named = set(names_in(value.__func__.__code__))
+        own = [each for name, each in getattr(value.__self__, "__dict__", {}).items() if name in named]
+        return [value.__func__, value.__self__, *own]
+    if isinstance(value, functools.partial):
+        return [value.func, *value.args, *value.keywords.values()]
+    if isinstance(value, dict | list | tuple):
+        return list(value.values() if isinstance(value, dict) else value)[:100]
+    if isinstance(value, Runnable):
+        return [getattr(value, name, None) for name in _PARTS]
+    return [value.__call__] if callable(value) and inspect.ismethod(value.__call__) else []
