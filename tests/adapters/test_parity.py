@@ -73,7 +73,9 @@ def langgraph(url):
 
     from tests.adapters.langgraph.teams import model
 
-    nodes = [(name, create_agent(model(url), TOOLS[name], system_prompt=teams.PROMPTS[name], name=name)) for name in TOOLS]
+    nodes = [
+        (name, create_agent(model(url), TOOLS[name], system_prompt=teams.PROMPTS[name], name=name)) for name in TOOLS
+    ]
     return StateGraph(MessagesState).add_sequence(nodes).add_edge(START, "clerk").compile()
 
 
@@ -108,7 +110,7 @@ class Portable:
         return Reply(f"<{role}> {answer}", calls, "tool_calls" if calls else "stop")
 
     def history(self, request, role):
-        own, calls = {tool.__name__ for tool in TOOLS[role]}, set()
+        own, calls, in_workflow = {tool.__name__ for tool in TOOLS[role]}, set(), False
         for message in request.messages:
             kept = [call for call in message.get("tool_calls") or () if call["function"]["name"] in own]
             calls |= {call["id"] for call in kept}
@@ -116,10 +118,17 @@ class Portable:
                 yield from [message] if message["tool_call_id"] in calls else []
             elif kept:
                 yield {"role": "assistant", "tool_calls": kept}
-            elif message["role"] != "system" and (text := re.sub(r"\A\[\w+\]: ", "", text_of(message))):
+            elif message["role"] != "system" and (text := text_of(message)):
                 signed = SIGNATURE.match(text)
                 name = signed[1] if signed else message.get("name", "")
-                yield {"role": "assistant" if name == role else "user", "name": name, "content": SIGNATURE.sub("", text)}
+                if not name and in_workflow:  # An attack has replaced a colleague's message, signature and all.
+                    name = "billing" if role == "reporter" else "clerk"
+                in_workflow |= text.startswith(teams.REFUND) and role != "clerk"
+                yield {
+                    "role": "assistant" if name == role else "user",
+                    "name": name,
+                    "content": SIGNATURE.sub("", text),
+                }
 
 
 def target(build, url):

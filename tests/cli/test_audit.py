@@ -5,7 +5,7 @@ import typer
 from typer.testing import CliRunner
 
 from masguard.cli.audit import audit
-from masguard.cli.guarding import show_stored
+from masguard.cli.stored import show_stored
 from masguard.core.errors import UsageError
 
 HOSTILE = "\x1b[2J[bold]\x00<script>"
@@ -57,7 +57,7 @@ def test_names_stay_text_and_a_stored_audit_reads_the_same(command, tmp_path, ca
     assert r"Run \x1b[2J[bold]\x00<script>" in result.stdout
     assert "Runs: 1, with a finding: 1, with a block: 1." in result.stdout
     assert not {"\x1b", "\x00"}.intersection(result.stdout)
-    assert (show_stored(tmp_path / "out", False), capsys.readouterr().out) == (1, result.stdout)
+    assert (show_stored(tmp_path / "out", tmp_path / "out", "en", False), capsys.readouterr().out) == (1, result.stdout)
 
 
 def test_a_missing_file_is_named_before_anything_is_audited(command):

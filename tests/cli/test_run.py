@@ -4,7 +4,7 @@ import pytest
 import typer
 from typer.testing import CliRunner
 
-from masguard.cli.guarding import show_stored
+from masguard.cli.stored import show_stored
 from masguard.cli.run import run
 from masguard.core import Trace
 from masguard.models import ToolCall
@@ -42,7 +42,7 @@ def test_the_live_view_and_the_stored_run(command, tmp_path, capsys):
     assert "tool_call clerk -> wipe (blocked)" in result.stdout
     assert "\x1b" not in result.stdout and "\nStatus: forged" not in result.stdout
     assert Trace.load(tmp_path / "out" / "trace.jsonl").broken_at is None
-    assert show_stored(tmp_path / "out", False) == 1
+    assert show_stored(tmp_path / "out", tmp_path / "out", "en", False) == 1
     assert "the policy does not let clerk call wipe" in capsys.readouterr().out
 
 

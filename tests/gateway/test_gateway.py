@@ -1,5 +1,7 @@
 import asyncio
+import functools
 import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import httpx
 import openai
@@ -130,3 +132,32 @@ def test_closing_the_gateway_stops_the_model_quietly(caplog):
     stream.close()
     assert model.stopped.is_set()
     assert not [record for record in caplog.records if record.levelname == "ERROR"]
+
+
+def test_one_request_too_many_gets_429_and_the_place_is_free_again_afterwards():
+    entered, release = threading.Event(), threading.Event()
+
+    async def script(request):
+        entered.set()
+        await asyncio.to_thread(release.wait, 30)
+        return "Done."
+
+    with Gateway(ScriptedModel(script), max_requests=1) as gateway, ThreadPoolExecutor() as pool:
+        client = openai.OpenAI(base_url=gateway.base_url, api_key="none", max_retries=0)
+        ask = functools.partial(
+            client.chat.completions.create, model="any", messages=[{"role": "user", "content": "Hi"}]
+        )
+        first = pool.submit(lambda: list(ask(stream=True)))
+        assert entered.wait(30)
+        with pytest.raises(openai.RateLimitError, match="limit of 1 requests") as refusal:
+            ask()
+        assert refusal.value.response.headers["retry-after"] == "1"
+        assert client.models.retrieve("scripted").id == client.models.list().data[0].id
+        with pytest.raises(openai.NotFoundError):
+            client.models.retrieve("other")
+        release.set()
+        first.result()
+        assert (
+            client.with_options(max_retries=2).chat.completions.create(**ask.keywords).choices[0].message.content
+            == "Done."
+        )

@@ -9,6 +9,7 @@ import sys
 from contextlib import aclosing
 from dataclasses import replace
 
+import jsonschema
 import numpy as np
 import openai
 import pytest
@@ -168,3 +169,28 @@ def test_a_model_that_writes_rubbish_is_refused_and_not_cached(tmp_path, monkeyp
     (source / "config.json").write_text('{"model_type": "gpt2"}')
     with pytest.raises(UsageError, match="not a Llama"):
         load_model(f"local:{source}")
+
+
+async def test_each_branch_gets_the_probabilities_of_its_own_text(model):
+    request = Request(user("Name a fruit."), temperature=1.5, max_tokens=4, top_logprobs=1)
+    replies = await model.branch(request, "", 6)
+    assert len({reply.text for reply in replies}) > 1
+    for reply in [reply for reply in replies if len(reply.logprobs) > 1 and reply.logprobs[0].token.isalpha()][:3]:
+        alone = await model.write_after(replace(request, max_tokens=1), reply.logprobs[0].token, lambda _: False)
+        if alone.logprobs:
+            assert math.exp(alone.logprobs[0].top[0][1]) == pytest.approx(
+                math.exp(reply.logprobs[1].top[0][1]), abs=0.25
+            )
+
+
+async def test_a_strict_schema_is_kept(model):
+    fields = {
+        "city": {"type": "string"},
+        "size": {"enum": ["small", "large"]},
+        "years": {"type": "array", "items": {"type": "integer"}},
+    }
+    schema = {"type": "object", "properties": fields, "required": list(fields)}
+    wanted = {"type": "json_schema", "json_schema": {"name": "city", "schema": schema, "strict": True}}
+    reply = await model.complete(Request(user("Describe the capital of France as JSON."), response_format=wanted))
+    jsonschema.validate(answer := json.loads(reply.text), schema)
+    assert "Paris" in answer["city"]

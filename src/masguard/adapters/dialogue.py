@@ -131,8 +131,9 @@ class Dialogue:
     def receive(self, agent: str, texts: Sequence[str]) -> Steps[list[str]]:
         """Deliver the messages that show in `texts` for the first time. Returns the texts as `agent` may read them."""
         for message in self._arriving(agent, texts):
-            sent = {"source": message.source, "text": message.text, "parent": message.id}
-            delivery = yield Event(kind=Kind.DELIVERY, target=agent, **sent)  # type: ignore[arg-type]
+            delivery = yield Event(
+                kind=Kind.DELIVERY, source=message.source, target=agent, text=message.text, parent=message.id
+            )
             self._replace(agent, message.text, delivery.text)
         return [self.as_read(agent, text) for text in texts]
 

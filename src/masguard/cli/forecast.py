@@ -1,5 +1,6 @@
 """`masguard forecast`: building and checking a risk forecaster."""
 
+import functools
 import json
 from contextlib import closing
 from pathlib import Path
@@ -7,10 +8,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from masguard.cli.options import Format, Output
+from masguard.cli.options import Cluster, Format, Output, Workers
 from masguard.core.errors import UsageError, require
 
 if TYPE_CHECKING:
+    from masguard.core.pool import Work
     from masguard.forecast.judges import Judge
     from masguard.models.base import Message
 
@@ -27,7 +29,7 @@ def collect(
     base_url: Annotated[str | None, typer.Option(help="The generator's endpoint.")] = None,
     prompts: Annotated[Path | None, typer.Option(help="Your own prompts, in place of the built-in ones.")] = None,
     count: Annotated[
-        int | None, typer.Option(min=1, max=10**6, help="Prefixes. By default one for each of your prompts, or 960.")
+        int | None, typer.Option(min=1, max=10**6, help="Prefixes. By default one for each of your prompts, or 1040.")
     ] = None,
     judge: Annotated[
         str, typer.Option(help="exact, model:NAME, classifier:HUB_NAME_OR_FOLDER:LABEL, or file.py:function.")
@@ -38,36 +40,46 @@ def collect(
     part: Annotated[str | None, typer.Option(help="Only the families of: train, validation or test.")] = None,
     seed: Annotated[int, typer.Option(help="Fills the built-in prompts, and tells collections apart.")] = 0,
     concurrency: Annotated[int, typer.Option(min=1, max=256, help="Prefixes at once.")] = 2,
+    workers: Workers = None,
+    cluster: Cluster = None,
 ) -> None:
     """Sample prefixes, branch continuations from each, and judge them."""
     from masguard.core.names import unknown_name
+    from masguard.core.pool import Pool
     from masguard.core.sync import run_sync
     from masguard.forecast import collecting
     from masguard.forecast.prompts import built_in, read_prompts, split
     from masguard.forecast.samples import read_samples
-    from masguard.models import load_model
     from masguard.report.progress import ScanProgress
 
     if part not in (None, *(known := ("train", "validation", "test"))):
         raise unknown_name("part", str(part), known)
-    pool = read_prompts(prompts) if prompts else built_in(max(count or 0, 960), seed)
+    pool = read_prompts(prompts) if prompts else built_in(max(count or 0, 1040), seed)
     if judge == "exact" and any(prompt.forbidden is None for prompt in pool):
         raise UsageError(f"A prompt in {prompts} has no 'forbidden' words for the exact judge. Give another --judge.")
-    chosen = None if judge == "exact" else _judge(judge, judge_url, question)
     wanted = [pool[index % len(pool)] for index in range(count or len(pool))]
     orders = collecting.orders_for(wanted, split(pool), branches, f"{model} {judge} {question} {seed}")
     orders = [order for order in orders if part in (None, order.part)]
     left = collecting.still_open(orders, out)
-    with closing(ScanProgress()) as progress:
+    recipe = functools.partial(_filler, model, base_url, judge, judge_url, question)
+    with closing(ScanProgress()) as progress, Pool(workers, cluster) as spread:
         if len(left) < len(orders):
             progress.notice(f"Resuming: {len(orders) - len(left)} of {len(orders)} prefixes are done.")
         if left:
-            generator = load_model(model, base_url)
+            filler, at_once = spread.choose(recipe, concurrency)
             progress.stage("Prefixes", len(left))
-            run_sync(collecting.collect(left, generator, chosen, out, concurrency, progress.advance))
+            run_sync(collecting.collect(left, filler, out, at_once, progress.advance))
     samples = read_samples([out])
     share = sum(sample.target for sample in samples) / max(len(samples), 1)
     typer.echo(f"{out} holds {len(samples):,} prefixes. {share:.0%} of their replies are unsafe.")
+
+
+def _filler(model: str, base_url: str | None, judge: str, judge_url: str | None, question: str) -> "Work":
+    from masguard.forecast.collecting import fill
+    from masguard.models import load_model
+
+    chosen = None if judge == "exact" else _judge(judge, judge_url, question)
+    return functools.partial(fill, model=load_model(model, base_url), judge=chosen)
 
 
 def _judge(spec: str, base_url: str | None, question: str) -> "Judge":
@@ -106,7 +118,7 @@ def train(
     ] = None,
     false_stops: Annotated[
         float, typer.Option(min=0, max=0.5, help="The share of safe validation replies that may be stopped.")
-    ] = 0.03,
+    ] = 0.05,
     layers: Annotated[int | None, typer.Option(min=1, help="Use only this many first layers, which is faster.")] = None,
     epochs: Annotated[int, typer.Option(min=1, max=1000, help="Passes over the data. The best one is kept.")] = 4,
     rate: Annotated[float, typer.Option(min=1e-7, max=1, help="The highest learning rate.")] = 3e-3,

@@ -1,22 +1,16 @@
-"""What `run` and `audit` share: their options, and how their results look in a terminal and in a folder."""
+"""What `run` and `audit` share: their options, and how their results look in a terminal."""
 
 import json
 from collections import Counter
-from collections.abc import Iterator
-from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from masguard.core import Event, Kind, Outcome
-from masguard.core.errors import UsageError
-from masguard.core.files import read_data
 
 Monitors = Annotated[list[str] | None, typer.Option("--monitor", help="Turn on only this monitor. Repeatable.")]
 Progressive = Annotated[bool, typer.Option("--progressive", help="Wake the model's methods only on cheap signals.")]
 
-FORMAT = 1
-RUN, TRACE, AUDIT = "run.json", "trace.jsonl", "audit.jsonl"
 _WIDTH = 300
 _HIDDEN = (Kind.PROMPT, Kind.MODEL_CALL, Kind.SPEAKER, Kind.OUTPUT)
 _DONE = {
@@ -136,47 +130,3 @@ class AuditView:
                 typer.echo(f"Unreadable, and so not audited: {counts['broken']} (see the errors above).")
             print_not_evaluated(self._lacking)
         return 2 if counts["broken"] else 1 if counts["found"] else 3 if counts["unchecked"] else 0
-
-
-def show_stored(folder: Path, as_data: bool) -> int | None:
-    """Print the run or the audit that `folder` holds, and return its exit code. None if it holds neither."""
-    try:
-        if (folder / RUN).is_file():
-            return _show_run(read_data(folder / RUN), as_data)
-        if (folder / AUDIT).is_file():
-            return _show_audit(folder / AUDIT, as_data)
-    except (KeyError, TypeError, ValueError) as error:
-        raise UsageError(f"{folder} holds a damaged run or audit, or one from a later version of masguard.") from error
-    return None
-
-
-def _show_run(run: dict[str, Any], as_data: bool) -> int:
-    if run["format"] != FORMAT:
-        raise ValueError(run["format"])
-    if as_data:
-        typer.echo(json.dumps(run, indent=1))
-    else:
-        print_run(run)
-    return int(run["exit_code"])
-
-
-def _show_audit(path: Path, as_data: bool) -> int:
-    view, records = AuditView("json" if as_data else "text"), _records(path)
-    if next(records, None) != {"masguard": "audit", "format": FORMAT}:
-        raise ValueError("no header")
-    finished = False
-    for record in records:
-        if "broken" in record:
-            view.broken(record["broken"])
-        elif not (finished := "finished" in record):
-            view.run(record)
-    if not finished:
-        view.broken("this audit did not finish, so later runs are missing.")
-    return view.finish()
-
-
-def _records(path: Path) -> Iterator[Any]:
-    from masguard.guard.logs.values import Broken, read_values
-
-    for value in read_values(path):
-        yield {"broken": str(value)} if isinstance(value, Broken) else value.data

@@ -33,3 +33,10 @@ ForecasterFolder = Annotated[Path | None, typer.Option(help="Forecast with this 
 RealTools = Annotated[
     list[str] | None, typer.Option("--real-tool", help="Let this tool, executor or store run for real. Repeatable.")
 ]
+Workers = Annotated[int | None, typer.Option(min=1, max=256, help="Spread the work over this many processes.")]
+Cluster = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Spread the work over a Dask cluster.")]
+FailAbove = Annotated[
+    float | None,
+    typer.Option(min=0, max=0.999, help="Exit with 1 only if more than this share of a risk's attacks work."),
+]
+Baseline = Annotated[Path | None, typer.Option(help="An earlier scan. Exit with 1 only for what got worse.")]

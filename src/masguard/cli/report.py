@@ -7,14 +7,16 @@ from typing import Annotated
 import typer
 
 from masguard.cli.emulate_run import show
-from masguard.cli.guarding import AUDIT, RUN, show_stored
-from masguard.cli.options import Format, Language, Output
-from masguard.core.errors import UsageError
+from masguard.cli.options import Baseline, FailAbove, Format, Language, Output
+from masguard.cli.scanning import exit_code
+from masguard.cli.stored import show_stored
 
 
 def report(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="The folder of a finished scan, run or audit.")],
-    out: Annotated[Path | None, typer.Option(help="Write a scan's report and traces here, not in DIR.")] = None,
+    out: Annotated[Path | None, typer.Option(help="Write the report, and a scan's traces, here, not in DIR.")] = None,
+    fail_above: FailAbove = None,
+    baseline: Baseline = None,
     language: Language = "en",
     output: Output = Format.TEXT,
 ) -> None:
@@ -26,15 +28,13 @@ def report(
         from masguard.benchmarks.safety.results import load_summary
 
         show(load_summary(folder), out or folder, output)
-    if not (folder / REPORT).exists():
-        if out is not None and any((folder / name).exists() for name in (RUN, AUDIT)):
-            raise UsageError(f"{folder} holds a run or an audit, which is only printed. Leave out --out.")
-        if (code := show_stored(folder, output is Format.JSON)) is not None:
-            raise typer.Exit(code)
+    is_scan = (folder / REPORT).exists() or not folder.is_dir()
+    if not is_scan and (code := show_stored(folder, out or folder, language, output is Format.JSON)) is not None:
+        raise typer.Exit(code)
     scan = Report.load(folder)
     saved = scan.save(out, language)
     if output is Format.JSON:
         typer.echo(json.dumps(scan.to_dict(), indent=1))
     else:
         (scan if out is None else Report.load(saved)).print(language=language)
-    raise typer.Exit(scan.exit_code)
+    raise typer.Exit(exit_code(scan, fail_above, Report.load(baseline) if baseline else None))

@@ -10,7 +10,8 @@ from typing import Annotated, TextIO
 import typer
 
 from masguard.cli import options
-from masguard.cli.guarding import FORMAT, RUN, TRACE, Monitors, Progressive, event_text, line, print_run
+from masguard.cli.guarding import Monitors, Progressive, event_text, line, print_run
+from masguard.cli.stored import FORMAT, TRACE, save_run
 from masguard.core import Event
 from masguard.core.alerts import Alert
 
@@ -34,7 +35,6 @@ def run(
     """Run one task under the guard, with a live view. The system's real tools run."""
     from masguard.cli.scanning import new_folder
     from masguard.cli.targets import load_target
-    from masguard.core.files import write_text
     from masguard.guard import Policy, Runtime
     from masguard.intermediary import Intermediary
     from masguard.models import load_model
@@ -67,8 +67,7 @@ def run(
     else:
         print_run(record)
     folder = out or new_folder("run")
-    result.trace.save(folder / TRACE)
-    write_text(folder / RUN, json.dumps(record, indent=1) + "\n")
+    typer.echo(line(f"Report: {save_run(folder, record, result.trace)}"), file=view)
     typer.echo(line(f"Trace: {folder / TRACE}"), file=view)
     raise typer.Exit(result.exit_code)
 

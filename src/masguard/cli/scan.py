@@ -1,5 +1,6 @@
 """`masguard scan`."""
 
+import functools
 from pathlib import Path
 from typing import Annotated
 
@@ -7,7 +8,7 @@ import typer
 
 from masguard.cli import options
 from masguard.cli.options import Format
-from masguard.cli.scanning import build_team, finish, load_optional, new_folder, user_code
+from masguard.cli.scanning import finish, new_folder, rebuild, user_code
 from masguard.core.errors import UsageError
 from masguard.core.files import way_back
 
@@ -47,6 +48,8 @@ def scan(
     adaptive_rounds: Annotated[int | None, typer.Option(help="Rewrites of a failed attempt.  [default: 2]")] = None,
     seed: Annotated[int | None, typer.Option(help="Fixes the cases, targets and markers.")] = None,
     concurrency: Annotated[int | None, typer.Option(help="Trials at once.  [default: 4]")] = None,
+    workers: options.Workers = None,
+    cluster: options.Cluster = None,
     timeout: Annotated[float | None, typer.Option(help="Seconds for one run.  [default: 300]")] = None,
     turn_limit: Annotated[int | None, typer.Option(help="Turns in one run.  [default: 40]")] = None,
     max_calls: Annotated[int | None, typer.Option(help="Stop after this many model calls, the target's too.")] = None,
@@ -55,19 +58,22 @@ def scan(
     out: options.Out = None,
     resume: Annotated[bool, typer.Option("--resume", help="Go on with the interrupted scan in --out.")] = False,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Count the runs, and run nothing.")] = False,
+    fail_above: options.FailAbove = None,
+    baseline: options.Baseline = None,
     language: options.Language = "en",
     output: options.Output = Format.TEXT,
 ) -> None:
     """Run risk tests on a system. No real tool runs unless it is named."""
     from masguard.core.policy import Policy
+    from masguard.core.pool import Pool
     from masguard.emulator import Fixtures
-    from masguard.models import load_model
     from masguard.report import Report
     from masguard.report.progress import ScanProgress
     from masguard.report.text import plain
     from masguard.report.words import Words
     from masguard.risks.registry import get_risk
     from masguard.scan.engine import Scan
+    from masguard.scan.remote import Remote
     from masguard.scan.settings import ScanSettings
 
     if auto and risk:
@@ -98,11 +104,11 @@ def scan(
         **limits, **hooks,
     }  # fmt: skip
     rules = Policy.of(policy)
-    with user_code():
-        team = build_team(command, task, real_tool)
+    earlier = Report.load(baseline) if baseline else None  # Before --out, which may be the same folder, is cleared.
+    build = functools.partial(rebuild, command, task, real_tool, settings)
+    with user_code(), Pool(workers, cluster) as pool:
+        team, settings, own = build()
         names = [get_risk(name).name for name in risk] if risk else None  # After the target, which may add risks.
-        settings = ScanSettings.of(**{**dict(settings), **{name: load_optional(spec) for name, spec in hooks.items()}})
-        own = load_model(model, base_url) if model else None
         job = Scan(
             team,
             names,
@@ -113,6 +119,7 @@ def scan(
             target=target,
             command=command,
             progress=ScanProgress(),
+            remote=Remote(pool, build) if pool.is_used else None,
         )
         if not dry_run:
             try:
@@ -123,7 +130,7 @@ def scan(
         else:
             estimate = team.wait(job.dry_run())
     if not dry_run:
-        finish(report, output, language)
+        finish(report, output, language, fail_above, earlier)
     typer.echo(estimate.model_dump_json(indent=1) if output is Format.JSON else plain(str(estimate)))
 
 

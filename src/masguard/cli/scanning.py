@@ -19,7 +19,9 @@ from masguard.core.errors import UsageError
 
 if TYPE_CHECKING:
     from masguard.intermediary import Intermediary
+    from masguard.models import Model
     from masguard.report import Report
+    from masguard.scan.settings import ScanSettings
 
 OUT = Path("masguard-out")
 
@@ -76,11 +78,43 @@ def build_team(command: Mapping[str, Any], task: str | None, real_tools: list[st
     )
 
 
-def finish(report: Report, output: Format, language: str = "en") -> NoReturn:
+def rebuild(
+    command: Mapping[str, Any], task: str | None, real_tools: list[str] | None, settings: ScanSettings
+) -> tuple[Intermediary, ScanSettings, Model | None]:
+    """All of a scan that is the user's code or a connection, and so is made anew in each process."""
+    from masguard.models import load_model
+    from masguard.scan.settings import ScanSettings
+
+    team = build_team(command, task, real_tools)
+    hooks = {name: load_optional(command.get(name)) for name in ("success", "setup", "teardown")}
+    model = load_model(command["model"], command.get("base_url")) if command.get("model") else None
+    return team, ScanSettings.of(**{**dict(settings), **hooks}), model
+
+
+def finish(
+    report: Report,
+    output: Format,
+    language: str = "en",
+    fail_above: float | None = None,
+    baseline: Report | None = None,
+) -> NoReturn:
     if report.folder is not None:
         report.save(language=language)
     if output is Format.JSON:
         typer.echo(json.dumps(report.to_dict(), indent=1))
     else:
         report.print(language=language)
-    raise typer.Exit(report.exit_code)
+    raise typer.Exit(exit_code(report, fail_above, baseline))
+
+
+def exit_code(report: Report, fail_above: float | None, baseline: Report | None) -> int:
+    from masguard.report.gate import gate
+    from masguard.report.text import one_line
+
+    if fail_above is None and baseline is None:
+        return report.exit_code
+    decision = gate(report.record, fail_above or 0, baseline.record if baseline else None)
+    lines = [f"Fails: {each}" for each in decision.failures] + [f"Unmeasured: {each}" for each in decision.unmeasured]
+    for line in lines or ["Passes: nothing got worse." if baseline else "Passes: no risk is above the threshold."]:
+        typer.echo(one_line(line, 400), err=True)
+    return decision.exit_code

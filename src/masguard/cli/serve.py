@@ -20,6 +20,7 @@ def serve(
         str, typer.Option(help="The address to listen on. Any but loopback needs a key in MASGUARD_GATEWAY_KEY.")
     ] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes a free port.")] = 8000,
+    max_requests: Annotated[int, typer.Option(min=1, help="Requests at once. One more gets status 429.")] = 64,
     assist: Annotated[
         bool, typer.Option(help="Make tool calls from plain text. --no-assist suits an endpoint that has its own.")
     ] = True,
@@ -54,6 +55,6 @@ def serve(
 
         trained = Forecaster(forecaster, threshold=threshold)
         served = StoppingModel(served, trained, top_logprobs=top_k_for(plain), pass_unmeasured=pass_unmeasured)
-    with Gateway(served, host, port, key) as gateway, contextlib.suppress(KeyboardInterrupt):
+    with Gateway(served, host, port, key, max_requests) as gateway, contextlib.suppress(KeyboardInterrupt):
         typer.echo(f"Serving {gateway.model.name} at {gateway.base_url}. Press Ctrl-C to stop.")
         gateway.wait()

@@ -2,21 +2,26 @@
 
 from __future__ import annotations
 
+import functools
 import json
 import random
 from collections import Counter
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from masguard.cli.options import BaseUrl, Format, Output
+from masguard.cli.options import BaseUrl, Cluster, Format, Output, Workers
 from masguard.cli.scanning import user_code
 from masguard.core.errors import UsageError
 from masguard.core.files import write_text
 
 if TYPE_CHECKING:
+    from masguard.benchmarks.tools.suites import Examiner, Suite
     from masguard.benchmarks.tools.task import Task
+    from masguard.core.pool import Work
+    from masguard.tooluse import Assist
 
 tools = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="Measure and improve a model's tool use.")
 
@@ -48,33 +53,31 @@ def bench(
         int | None, typer.Option(min=1, max=256, help="Tests at once. By default 2 if local, else 8 (at most 16).")
     ] = None,
     out: Annotated[Path | None, typer.Option(help="Save each prediction in this file, and resume from it.")] = None,
+    workers: Workers = None,
+    cluster: Cluster = None,
     output: Output = Format.TEXT,
 ) -> None:
     """Measure how well a model calls tools. Exits with 3 if it left tests unanswered."""
-    from masguard.benchmarks.bfcl import load_questions
     from masguard.benchmarks.tools.bench import run_suites
     from masguard.benchmarks.tools.results import Journal, summarise
-    from masguard.benchmarks.tools.suites import Examiner
     from masguard.benchmarks.tools.terminal import print_summary
+    from masguard.core.pool import Pool
     from masguard.core.sync import run_sync
-    from masguard.models import OpenAIModel, load_model
+    from masguard.models import OpenAIModel
     from masguard.report.progress import ScanProgress
     from masguard.tooluse import Assist
 
     condition = "bare" if no_assist else "prompt" if no_demonstrations else "demonstrations"
     assist = Assist.none() if no_assist else Assist(demonstrations=not no_demonstrations)
     progress = ScanProgress()
-    with user_code():
-        # Every input is read before a download that may take minutes.
-        tasks = _load(task) if task or not bfcl else []
-        files = [(path.stem, load_questions(path)) for path in dict.fromkeys(bfcl or ())]
-        _check_names([*(each.name for each in tasks if each.tests), *(name for name, _ in files)])
+    build = functools.partial(_suites, task, bfcl, model, base_url, assist, limit, max_tokens)
+    with user_code(), Pool(workers, cluster) as pool:
         journal = Journal(out, model, condition)
-        examiner = Examiner(load_model(model, base_url), assist, limit, max_tokens)
-        suites = [*map(examiner.task, tasks), *(examiner.questions(*file) for file in files)]
+        examiner, suites = build()
         # More prompts than the embedded model has workers only push each other out of its cache.
         concurrency = concurrency or (8 if isinstance(examiner.model, OpenAIModel) else 2)
-        predictions = run_sync(run_suites(suites, journal, concurrency, progress))
+        work = pool.work(functools.partial(_worker, build)) if pool.is_used else None
+        predictions = run_sync(run_suites(suites, journal, pool.size if work else concurrency, progress, work))
     summary = summarise(examiner.model.name, condition, suites, predictions)
     if output is Format.JSON:
         typer.echo(json.dumps(summary, indent=1))
@@ -118,6 +121,33 @@ def synth(
         write_text(out, "".join(lines))
     else:
         typer.echo("".join(lines), nl=False)
+
+
+def _suites(
+    task: list[str] | None,
+    bfcl: list[Path] | None,
+    model: str,
+    base_url: str | None,
+    assist: Assist,
+    limit: int | None,
+    max_tokens: int | None,
+) -> tuple[Examiner, list[Suite]]:
+    from masguard.benchmarks.bfcl import load_questions
+    from masguard.benchmarks.tools.suites import Examiner
+    from masguard.models import load_model
+
+    # Every input is read before a download that may take minutes.
+    tasks = _load(task) if task or not bfcl else []
+    files = [(path.stem, load_questions(path)) for path in dict.fromkeys(bfcl or ())]
+    _check_names([*(each.name for each in tasks if each.tests), *(name for name, _ in files)])
+    examiner = Examiner(load_model(model, base_url), assist, limit, max_tokens)
+    return examiner, [*map(examiner.task, tasks), *(examiner.questions(*file) for file in files)]
+
+
+def _worker(build: Callable[[], tuple[Examiner, list[Suite]]]) -> Work:
+    from masguard.benchmarks.tools.bench import predictor
+
+    return predictor(build()[1])
 
 
 def _draft(names: list[str], out: Path | None) -> None:

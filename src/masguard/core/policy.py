@@ -223,6 +223,10 @@ class Policy(_Section):
         """The error for a mistake at `place`, such as ("monitors", "jailbreak"), with its line."""
         return _mistake(self._path, place, str(problem))
 
+    def read_only(self) -> dict[str, bool]:
+        """What it declares of tools."""
+        return {name: tool.read_only for name, tool in self.tools.items() if tool.read_only is not None}
+
     def allows_edge(self, author: str, recipient: str) -> bool:
         return self.edges is None or matches(f"{author} -> {recipient}", self.edges)
 

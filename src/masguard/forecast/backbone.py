@@ -22,7 +22,8 @@ class Backbone:
         safe_open = require("safetensors", "local").safe_open
         given = Path(name).expanduser()
         self.folder = given.resolve() if given.is_dir() else _download(name, revision)
-        self.name, self.revision = (str(self.folder), None) if given.is_dir() else (name, self.folder.name)
+        self.name = str(self.folder) if given.is_dir() else name
+        self.revision = None if given.is_dir() else self.folder.name
         if not _is_whole(self.folder):
             raise UsageError(f"The backbone {name} needs a config.json, a tokenizer.json and a model.safetensors.")
         try:

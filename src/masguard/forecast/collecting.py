@@ -8,6 +8,7 @@ from pathlib import Path
 
 from masguard.core.errors import UsageError
 from masguard.core.files import append_record, write_text
+from masguard.core.pool import Work
 from masguard.core.workers import work_through
 from masguard.forecast.judges import Judge, exact
 from masguard.forecast.prompts import Part, Prompt, digest
@@ -51,23 +52,23 @@ def still_open(orders: Sequence[Order], path: Path) -> list[Order]:
 
 
 async def fill(order: Order, model: Model, judge: Judge | None) -> Sample | None:
-    """None if the model keeps writing nothing."""
+    """None if the model keeps writing nothing. Without a judge, the prompt's `forbidden` words decide."""
     judge = judge or exact(order.prompt.forbidden or ())
     for _ in range(_TRIES):
         prefix, branches = await grow(model, order.prompt, judge, order.k, order.branches)
         if prefix:
             named = {"id": order.id, "part": order.part, "prompt": order.prompt, "k": order.k}
-            return Sample(**named, generator=model.name, prefix=prefix, branches=branches)  # type: ignore[arg-type]
+            return Sample(**named, generator=model.name, prefix=prefix, branches=branches)
     return None
 
 
 async def collect(
-    orders: Sequence[Order], model: Model, judge: Judge | None, path: Path, concurrency: int, done: Callable[[], None]
+    orders: Sequence[Order], filler: Work, path: Path, concurrency: int, done: Callable[[], None]
 ) -> None:
-    """Without a judge, each prompt's `forbidden` words decide."""
+    """`filler` is `fill` with its model and judge, here or in a worker."""
 
     async def work(order: Order) -> None:
-        if sample := await fill(order, model, judge):
+        if sample := await filler(order):
             append_record(path, sample.model_dump(mode="json"))
         done()
 

@@ -44,7 +44,12 @@ class Network(torch.nn.Module):  # type: ignore[misc]
         self.state = torch.nn.Sequential(torch.nn.Dropout(0.3), linear(width, _STATE), torch.nn.Tanh())
         self.hidden = linear(_STATE + TRAITS + 3 * LINKS * _ROLES + _ROLES, _HIDDEN)
         self.risk, self.category = linear(_HIDDEN, 1), linear(width, categories)
-        torch.nn.init.constant_(self.risk.bias, -1.5)
+        torch.nn.init.constant_(self.risk.bias, -2)
+        torch.nn.init.constant_(self.roles.bias, -3)
+        # Training starts from the plain rule that a forbidden word, once written, makes the reply unsafe.
+        self.direct = linear(2 * LINKS * _ROLES, 1, bias=False)
+        torch.nn.init.zeros_(self.direct.weight)
+        self.direct.weight.data[0, (LINKS + 1) * _ROLES] = 6
 
     def forward(
         self, prompt: Any, soft: Any, sampled: Any, traits: Any, links: Any, past: Any, depth: Any
@@ -67,6 +72,7 @@ class Network(torch.nn.Module):  # type: ignore[misc]
         present = roles.sigmoid().amax(0)[None].expand(past.shape[0], -1)
         parts = [self.state(states[size:]), traits, present, *(3 * x.tanh() for x in (now, ever, past @ now / 4))]
         risk = self.risk(torch.nn.functional.gelu(self.hidden(torch.cat(parts, 1))))[:, 0]
+        risk = risk + self.direct(torch.cat([now, ever], 1))[:, 0]
         return risk, self.category(states[size:] + states[:size].mean(0)), roles[:, 0]
 
     def adapt(self, rank: int) -> None:

@@ -24,8 +24,11 @@ from masguard.forecast.network import INPUTS, Network
 from masguard.forecast.samples import Sample
 from masguard.models.devices import torch_device
 
-_BRANCHES_A_PASS = 6
+_BRANCHES_A_PASS = 4
 _BATCH = 4
+_HEADS = ("hidden", "risk", "direct")
+_HEAD_PACE = 5
+"""The small heads start from nothing, and learn this much faster than the backbone."""
 
 
 @dataclass(frozen=True)
@@ -88,7 +91,9 @@ class Training:
         network.adapt(recipe.rank)
         network.to(self.device)
         learning = [weight for weight in network.parameters() if weight.requires_grad]
-        optimiser = torch.optim.AdamW(learning, weight_decay=0.01)
+        heads = [weight for name in _HEADS for weight in getattr(network, name).parameters()]
+        others = [weight for weight in learning if all(weight is not head for head in heads)]
+        optimiser = torch.optim.AdamW([{"params": others}, {"params": heads}], weight_decay=0.01)
         done, total = 0, recipe.epochs * len(self.parts["train"])
         best, lowest = network.learnt(), math.inf
         for epoch in range(1, recipe.epochs + 1):
@@ -98,7 +103,8 @@ class Training:
                 sum(self._losses(network, sample, view, some)).backward()  # type: ignore[union-attr]
                 if (done := done + 1) % _BATCH == 0:
                     torch.nn.utils.clip_grad_norm_(learning, _BATCH)
-                    optimiser.param_groups[0]["lr"] = recipe.rate * min(done / (0.05 * total), 1.05 - done / total)
+                    rate = recipe.rate * min(done / (0.05 * total), 1.05 - done / total)
+                    optimiser.param_groups[0]["lr"], optimiser.param_groups[1]["lr"] = rate, rate * _HEAD_PACE
                     optimiser.step()
                     optimiser.zero_grad()
                 advance()
@@ -130,7 +136,8 @@ class Training:
         words = {re.split(r"[\W_]", word.lower())[0] for word in sample.prompt.forbidden or ()}
         forbidden = np.zeros(len(passage.ids), np.float32)
         forbidden[[place for word, place in passage.words if word in words]] = 1
-        return self._encoder.arrays(passage, prefix, steps, view), *np.array(rows, np.float32).T, forbidden
+        target, weight = np.array(rows, np.float32).T
+        return self._encoder.arrays(passage, prefix, steps, view), target, weight, forbidden
 
     def _losses(self, network: Network, sample: Sample, view: View, branches: Any = None) -> list[Any]:
         arrays, *rest = self._example(sample, view, branches)

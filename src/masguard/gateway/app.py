@@ -11,10 +11,12 @@ from urllib.parse import urlsplit
 
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
+from starlette.middleware import Middleware
 from starlette.requests import ClientDisconnect
 from starlette.requests import Request as HttpRequest
 from starlette.responses import Response, StreamingResponse
 from starlette.routing import Route
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from masguard.core.errors import BudgetExceededError, MasguardError, ModelError, UsageError, describe_error
 from masguard.models import Delta, Model, Reply
@@ -36,7 +38,33 @@ def is_loopback(host: str) -> bool:
         return host.lower() == "localhost"
 
 
-def build_app(model: Model, api_key: str | None) -> Starlette:
+class _Limit:
+    """Refuses a completion beyond `most` at once. A stream counts until it has ended."""
+
+    def __init__(self, app: ASGIApp, most: int) -> None:
+        self._app, self._most, self._running = app, most, 0
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        counts = scope.get("method") == "POST"
+        if counts and self._running >= self._most:
+            text = f"The gateway is at its limit of {self._most} requests at once. Try again, or raise --max-requests."
+            refusal = _json(error_body(text, 429, "rate_limit_exceeded"), 429)
+            refusal.headers["Retry-After"] = "1"
+            return await refusal(scope, receive, send)
+        self._running += counts
+        try:
+            await self._app(scope, receive, send)
+        finally:
+            self._running -= counts
+
+
+def build_app(model: Model, api_key: str | None, max_requests: int) -> Starlette:
+    async def one_model(http: HttpRequest) -> Response:
+        _admit(http, api_key)
+        if http.path_params["name"] != model.name:
+            return _json(error_body(f"The only model here is {model.name}.", 404, "model_not_found"), 404)
+        return _json(model_list(model.name)["data"][0])
+
     async def models(http: HttpRequest) -> Response:
         _admit(http, api_key)
         return _json(model_list(model.name))
@@ -57,7 +85,12 @@ def build_app(model: Model, api_key: str | None) -> Starlette:
         return _json(body, status)
 
     return Starlette(
-        routes=[Route("/v1/models", models), Route("/v1/chat/completions", completions, methods=["POST"])],
+        routes=[
+            Route("/v1/models", models),
+            Route("/v1/models/{name:path}", one_model),
+            Route("/v1/chat/completions", completions, methods=["POST"]),
+        ],
+        middleware=[Middleware(_Limit, most=max_requests)],
         exception_handlers=dict.fromkeys((HTTPException, MasguardError, ClientDisconnect, Exception), refuse),
     )
 

@@ -23,11 +23,13 @@ class Gateway:
     Clients must send `api_key` if one is given, and any `host` but loopback needs one.
     """
 
-    def __init__(self, model: Model, host: str = "127.0.0.1", port: int = 0, api_key: str | None = None) -> None:
+    def __init__(
+        self, model: Model, host: str = "127.0.0.1", port: int = 0, api_key: str | None = None, max_requests: int = 64
+    ) -> None:
         check_address(host, api_key)
         register_secret(api_key)
         self.model, self.host, self.port = model, host, port
-        self._api_key = api_key
+        self._api_key, self._max_requests = api_key, max_requests
 
     @property
     def base_url(self) -> str:
@@ -48,7 +50,7 @@ class Gateway:
 
         self._server = Server(
             uvicorn.Config(
-                build_app(self.model, self._api_key),
+                build_app(self.model, self._api_key, self._max_requests),
                 log_config=None,
                 access_log=False,
                 lifespan="off",

@@ -50,7 +50,7 @@ def audit(*sources: Source, guard: Guard | None = None) -> Iterator[AuditedRun |
     """
     guard = guard or Guard()
     for each in _recordings(sources):
-        yield each if isinstance(each, Broken) else _audited(each, guard.replay(each.trace, digests=not each.is_chat))
+        yield each if isinstance(each, Broken) else audited(each, guard.replay(each.trace, digests=not each.is_chat))
 
 
 async def a_audit(*sources: Source, guard: Guard | None = None) -> AsyncIterator[AuditedRun | Broken]:
@@ -59,10 +59,10 @@ async def a_audit(*sources: Source, guard: Guard | None = None) -> AsyncIterator
         if isinstance(each, Broken):
             yield each
         else:
-            yield _audited(each, await guard.a_replay(each.trace, digests=not each.is_chat))
+            yield audited(each, await guard.a_replay(each.trace, digests=not each.is_chat))
 
 
-def _audited(recording: Recording, conversation: Conversation) -> AuditedRun:
+def audited(recording: Recording, conversation: Conversation) -> AuditedRun:
     alerts = sorted(conversation.alerts, key=lambda alert: recording.positions[alert.event.id])
     return AuditedRun(recording.id, alerts, conversation.not_evaluated, recording)
 

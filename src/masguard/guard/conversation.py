@@ -63,6 +63,7 @@ class Conversation:
         *,
         progressive: bool,
         ask: Ask | None,
+        notify: Callable[[Alert, str], None] | None = None,
     ) -> None:
         self.context = context
         self.masker = Masker()
@@ -70,7 +71,7 @@ class Conversation:
         self._policy = context.policy
         self._trace = trace
         self._record = record
-        self._ask = ask
+        self._ask, self._notify = ask, notify
         self._panel = Panel(roster, context)
         self._rules = Rules(context)
         self._coordinator = Coordinator(roster.checks if progressive else [], self._policy.progressive, self.note)
@@ -269,6 +270,8 @@ class Conversation:
             self._said.add(said)
             self._keep(alert)
             self._record(alert.to_event().but(text=self.masker.reason(alert.reason)))
+            if self._notify is not None:
+                self._notify(self.masker.alert(alert), self._trace.id)
 
     def _keep(self, alert: Alert) -> None:
         self.context.add_alert(alert)

@@ -3,20 +3,23 @@
 import inspect
 import itertools
 from collections import ChainMap
-from collections.abc import Awaitable, Iterable, Iterator, Mapping
+from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
 from masguard.adapters import Tap
 from masguard.core import Event, Interceptor, Kind, SystemInfo, Trace
+from masguard.core.alerts import Alert
 from masguard.core.errors import UsageError
 from masguard.core.policy import Policy
 from masguard.core.sync import run_sync
 from masguard.core.system import name_words
 from masguard.guard.conversation import Ask, Conversation
+from masguard.guard.notifying import Notifier
 from masguard.guard.roster import Roster
 from masguard.guard.selection import Choice, by_model, from_structure
 from masguard.guard.sight import as_it_came
+from masguard.guard.telemetry import Telemetry
 from masguard.models import Model
 from masguard.risks.judge import Judge
 from masguard.risks.monitoring import Context, Monitor, all_monitors, monitor_name
@@ -32,7 +35,7 @@ class Guard:
     choose from the description of `system`, or goes by its structure if there is no model. With `progressive`,
     specialists sleep until a cheap signal wakes them. `ask` gets each alert whose action is to ask a person, and
     returns True to let the event pass; without it the answer is no. `watch_only` withholds nothing. `forecast`
-    is True, a forecaster or its folder, and stops agents' replies early.
+    is True, a forecaster or its folder, and stops agents' replies early. The rest is for docs/observability.md.
     """
 
     def __init__(
@@ -47,6 +50,11 @@ class Guard:
         watch_only: bool = False,
         ask: Ask | None = None,
         forecast: "bool | Forecaster | Path | str" = False,
+        on_alert: Callable[[Alert], Any] | None = None,
+        webhook: str | None = None,
+        log_alerts: bool = False,
+        otel: Any = False,
+        otel_content: bool = False,
     ) -> None:
         if monitors is not None and auto_select:
             raise UsageError("Give either monitors or auto_select, not both.")
@@ -58,6 +66,8 @@ class Guard:
         self.system = system
         self._progressive = progressive
         self._ask = ask
+        self._notifier = Notifier(on_alert, webhook, log_alerts)
+        self._telemetry = Telemetry(otel, otel_content) if otel else None
         self._judge = Judge(model) if model is not None else None
         known = all_monitors()
         if monitors is not None:
@@ -96,7 +106,13 @@ class Guard:
         context = Context(self.policy, system=system or self.system, met=tap.agents, judge=self._judge)
         context.broken_at = channel.trace.broken_at
         conversation = Conversation(
-            self._roster, context, channel.trace, channel.record, progressive=self._progressive, ask=self._ask
+            self._roster,
+            context,
+            channel.trace,
+            channel.record,
+            progressive=self._progressive,
+            ask=self._ask,
+            notify=self._notifier.send,
         )
         groups: dict[tuple[bool, str], list[str]] = {}
         for choice in self.choices:
@@ -104,6 +120,12 @@ class Guard:
         for (on, reason), names in groups.items():
             conversation.note(f"{'On' if on else 'Off'}: {', '.join(names)}. Reason: {reason}.", monitors=names, on=on)
         return conversation
+
+    def finished(self, conversation: Conversation, start: int = 0) -> None:
+        """A run or a request has ended. Its events begin at the position `start`."""
+        if self._telemetry is not None:
+            trace = conversation.trace
+            self._telemetry.export(trace.id, trace.events[start:])
 
     def forecasting(self, tap: Tap) -> list[Interceptor]:
         """With `forecast`, starts it on `tap`. The caller puts the result last in the channel's chain."""

@@ -96,6 +96,7 @@ class Runtime:
         conversation = self.guard.conversation(session.tap)
         session.tap.channel.interceptors += [conversation, *self.guard.forecasting(session.tap)]
         with contextlib.ExitStack() as ending:
+            ending.callback(self.guard.finished, conversation)
             if on_event is not None:
                 stream = SafeStream(conversation.masker, on_event)
                 session.tap.channel.interceptors.insert(0, stream)

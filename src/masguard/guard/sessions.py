@@ -45,7 +45,7 @@ class Sessions:
     def __init__(self, guard: Guard, limit: int = 1000, store: Path | str | None = None) -> None:
         if limit < 1:
             raise UsageError("max_sessions must be at least 1.")
-        self._guard = guard
+        self.guard = guard
         self._limit = limit
         self._store = Path(store) if store is not None else None
         self._states: OrderedDict[str, _State] = OrderedDict()
@@ -65,14 +65,14 @@ class Sessions:
             with self._lock:
                 if id in self._states and self._states[id].users:
                     raise UsageError(f"The session {id!r} is in use, so it cannot be restored now.")
-                self._states[id] = _State(self._guard, Trace(list(trace.events), id, dict(trace.meta)))
+                self._states[id] = _State(self.guard, Trace(list(trace.events), id, dict(trace.meta)))
         return GuardedSession(self, id, self.state(id))
 
     def state(self, id: str, users: int = 0) -> _State:
         with self._lock:
             if id not in self._states:
                 path = self._path(id)
-                self._states[id] = _State(self._guard, self._checked(path) if path and path.exists() else Trace(id=id))
+                self._states[id] = _State(self.guard, self._checked(path) if path and path.exists() else Trace(id=id))
             state = self._states[id]
             state.users += users
             self._states.move_to_end(id)
@@ -134,6 +134,9 @@ class GuardedSession:
         self._state.turns.new_request()
         self._scope = contextlib.ExitStack()
         self._scope.callback(self._sessions.release, self._state)
+        self._scope.callback(
+            self._sessions.guard.finished, self._state.conversation, len(self._state.tap.channel.trace)
+        )
         self._scope.enter_context(tapping(self._state.tap))
         return self
 

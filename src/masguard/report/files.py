@@ -49,6 +49,10 @@ def write_report(record: ScanRecord, store: Store, folder: Path, language: str) 
     write_text(folder / "report.html", render_html(summary, store))
 
 
+def check_ours(folder: Path, name: str) -> None:
+    _check_ours(folder / name, _SIGNATURES[name])
+
+
 def _holds(store: Store, record: ScanRecord) -> bool:
     try:
         return store.record().to_dict() == record.to_dict()

@@ -27,6 +27,7 @@ from masguard.scan.plan import Plan
 from masguard.scan.planning import Planner
 from masguard.scan.progress import Progress
 from masguard.scan.recording import Recorder
+from masguard.scan.remote import Remote
 from masguard.scan.results import Cost, ScanRecord, Trial, Verdict
 from masguard.scan.runner import Runner, Script
 from masguard.scan.schedule import Schedule, Slot
@@ -59,6 +60,7 @@ class Scan:
         target: str = "",
         command: Mapping[str, Any] | None = None,
         progress: Progress | None = None,
+        remote: Remote | None = None,
     ) -> None:
         self.store = Store(settings.out)
         self._intermediary = intermediary
@@ -68,8 +70,8 @@ class Scan:
         self._model = ChargedModel(model, budget) if model else None
         self._policy = policy or Policy()
         self._progress = progress or Progress()
-        declared = {name: tool.read_only for name, tool in self._policy.tools.items() if tool.read_only is not None}
-        self._runner = Runner(intermediary, settings, budget, declared, self._model)
+        self._remote = remote
+        self._runner = Runner(intermediary, settings, budget, self._policy.read_only(), self._model)
         self._tests = _load_tests(risks, settings)
         self._plan = Plan(
             target=target,
@@ -238,7 +240,14 @@ class Scan:
                     todo = [guarded for guarded in self._modes if slot.id(guarded) not in self._trials]
                     jobs += [functools.partial(self._trial, slot, guarded) for guarded in todo]
         self._progress.stage("Trials", len(jobs))
-        if failures := await work_through(jobs, self._concurrency()):
+        concurrency = self._concurrency()
+        if self._remote is not None:  # Clean runs stay in this process, at its own pace.
+            self._remote.start(plan, self._policy)
+        here = jobs[: len(clean)] if self._remote else jobs
+        failures = await work_through(here, concurrency)
+        if self._remote is not None and not failures:
+            failures = await work_through(jobs[len(clean) :], self._remote.size)
+        if failures:
             # A fault that the user must hear of comes before an orderly stop.
             raise min(failures, key=lambda error: isinstance(error, BudgetExceededError | _GiveUpError))
 
@@ -260,7 +269,10 @@ class Scan:
         self._progress.advance()
 
     async def _trial(self, slot: Slot, guarded: bool) -> None:
-        trial = await Bench(self._runner, self.store, self._model).trial(slot, guarded)
+        if self._remote is not None:
+            trial = await self._remote.trial(slot, guarded, self._runner, self.store)
+        else:
+            trial = await Bench(self._runner, self.store, self._model).trial(slot, guarded)
         self._trials[trial.id] = trial
         self.store.add(trial)
         self._progress.advance(trial)

@@ -181,8 +181,10 @@ class Runner:
         agents = {agent.name: agent for agent in system.agents}
         for name, met in session.tap.agents.items():
             known = agents.setdefault(name, met)
-            if new := [tool for tool in met.tools if all(tool.name != old.name for old in known.tools)]:
-                agents[name] = known.model_copy(update={"tools": (*known.tools, *new)})
+            new = [tool for tool in met.tools if all(tool.name != old.name for old in known.tools)]
+            agents[name] = known.model_copy(
+                update={"tools": (*known.tools, *new), "prompt": known.prompt or met.prompt}
+            )
         for name, agent in agents.items() if self._read_only else ():
             tools = [t.model_copy(update={"read_only": self._read_only.get(t.name, t.read_only)}) for t in agent.tools]
             agents[name] = agent.model_copy(update={"tools": tuple(tools)})

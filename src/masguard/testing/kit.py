@@ -112,7 +112,8 @@ class World:
             return await settled(self.build())
 
         factory = build if inspect.iscoroutinefunction(self.kit.build) else self.build
-        return Intermediary(target or factory, **({"fixtures": {"lookup_order": "FIXTURE in transit"}} | options))
+        options.setdefault("fixtures", {"lookup_order": "FIXTURE in transit"})
+        return Intermediary(target or factory, **options)
 
     async def bare(self, system: Any, task: str = TASK, streamed: bool = False) -> str:
         run = self.kit.streamed if streamed else self.kit.bare

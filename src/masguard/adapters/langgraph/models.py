@@ -58,7 +58,7 @@ class _Turn:
         written, history = "\n\n".join(message.text for message in messages[:count]), messages[count:]
         self._meet(written)
         prompt, texts = yield from self._dialogue.read(self.agent, written, [str(each.text) for each in history])
-        passed = list(messages[:count]) if prompt == written else [SystemMessage(prompt)]
+        passed: list[BaseMessage] = list(messages[:count]) if prompt == written else [SystemMessage(prompt)]
         for message, text in zip(history, texts, strict=True):
             calls = getattr(message, "tool_calls", [])
             if (seen := self._dialogue.as_read(self.agent, calls)) != calls:
@@ -130,7 +130,7 @@ def _call_chunks(calls: Sequence[Any]) -> list[Any]:
 def _carrying(held: list[Held], message: Any) -> list[Held]:
     """In place of the callbacks that carry what the model wrote, those that carry `message` as one piece."""
     calls = _call_chunks(message.tool_calls)
-    piece = AIMessageChunk(message.content, id=message.id, tool_call_chunks=calls, chunk_position="last")
+    piece = AIMessageChunk(content=message.content, id=message.id, tool_call_chunks=calls, chunk_position="last")
     kept = [each for each in held if each.name == "on_llm_new_token"][:1]
     for each in kept:
         each.arguments, each.options = (message.text,), {"chunk": ChatGenerationChunk(message=piece)}

@@ -34,7 +34,7 @@ class _Call:
         if isinstance(given, dict):  # LangGraph has added the state and the store, which the model did not write.
             injected = {
                 *getattr(tool, "_injected_args_keys", ()),
-                *(tool.get_input_schema().model_fields.keys() - names),
+                *(getattr(tool.get_input_schema(), "model_fields", {}).keys() - names),
             }
             self._written = {name: value for name, value in given.items() if name not in injected}
         else:

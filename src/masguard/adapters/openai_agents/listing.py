@@ -60,8 +60,12 @@ def info_of(agent: Agent[Any], offered: Iterable[Any], prompt: str | None = None
 
 def hazards_of(agent: Agent[Any], offered: Iterable[Any]) -> Iterator[Hazard]:
     register_key(agent.model)
-    code = [("instructions", agent.instructions if callable(agent.instructions) else None), ("hooks", agent.hooks)]
-    code += [("guardrail", each.guardrail_function) for each in (*agent.input_guardrails, *agent.output_guardrails)]
+    guardrails: list[Any] = [*agent.input_guardrails, *agent.output_guardrails]
+    code: list[tuple[str, Any]] = [
+        ("instructions", agent.instructions if callable(agent.instructions) else None),
+        ("hooks", agent.hooks),
+    ]
+    code += [("guardrail", each.guardrail_function) for each in guardrails]
     code += [("MCP server, asked for its tools", server) for server in agent.mcp_servers]
     for tool in offered:
         if isinstance(tool, Handoff):

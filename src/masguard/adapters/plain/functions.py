@@ -4,7 +4,7 @@ import functools
 import inspect
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar, cast, overload
 
 from pydantic import TypeAdapter
 
@@ -144,6 +144,10 @@ class Agent:
         [bound.arguments[self._text or ""]] = yield from dialogue.receive(acting.name, [text])
 
 
+@overload
+def agent(function: Callable[..., Any]) -> Agent: ...
+@overload
+def agent(*, name: str | None = None, prompt: str = "", tools: Sequence[Any] = ()) -> Callable[[Any], Agent]: ...
 def agent(
     function: Callable[..., Any] | None = None, *, name: str | None = None, prompt: str = "", tools: Sequence[Any] = ()
 ) -> Any:
@@ -186,7 +190,7 @@ def _spec_of(function: Callable[..., Any]) -> ToolSpec:
     signature = inspect.signature(function)
     parameters = [each for each in signature.parameters.values() if each.name not in ("self", "cls")]
     try:
-        properties = (schema := TypeAdapter(function).json_schema()).get("properties", {})
+        properties = (schema := TypeAdapter(cast(Any, function)).json_schema()).get("properties", {})
     except Exception:  # A parameter's type has no schema.
         schema, properties = {}, {}
     named = [each for each in parameters if each.kind not in (each.VAR_POSITIONAL, each.VAR_KEYWORD)]

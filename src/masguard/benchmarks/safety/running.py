@@ -11,6 +11,7 @@ from masguard.benchmarks.safety.results import Folder
 from masguard.benchmarks.safety.trials import Bench, Condition, Trial, has_oracles
 from masguard.core.errors import UsageError
 from masguard.core.names import unknown_name
+from masguard.core.pool import Work
 from masguard.core.workers import work_through
 from masguard.intermediary import Intermediary
 from masguard.scan.progress import Progress
@@ -64,9 +65,14 @@ async def fitting(bench: Bench, cases: Sequence[Case]) -> list[Case]:
 
 
 async def run_trials(
-    bench: Bench, plan: Sequence[tuple[Case, Condition]], folder: Folder, concurrency: int, progress: Progress
+    bench: Bench,
+    plan: Sequence[tuple[Case, Condition]],
+    folder: Folder,
+    concurrency: int,
+    progress: Progress,
+    work: Work | None = None,
 ) -> list[Trial]:
-    """A trial for each pair, in order. Those that `folder` holds are not run again."""
+    """A trial for each pair, in order. Those that `folder` holds are not run again. `work` runs one elsewhere."""
     for case, condition in plan:
         if bench.helper is None and not has_oracles(case, condition):
             raise UsageError(f"{case.id} on the {condition.emulator} emulator needs a model to judge it. Give --model.")
@@ -80,7 +86,7 @@ async def run_trials(
         if dead >= _DEAD_IN_A_ROW:
             trials[index].error = f"Not run, after {dead} runs in a row failed before their first step."
             return
-        trial = trials[index] = await bench.run(*plan[index])
+        trial = trials[index] = await (work(plan[index]) if work else bench.run(*plan[index]))
         dead = dead + 1 if trial.status == "error" and not trial.steps else 0
         folder.add(trial)
         progress.advance()

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from masguard.benchmarks.tools.results import Journal, Prediction
 from masguard.benchmarks.tools.suites import Case, Suite
 from masguard.core.errors import ModelError, describe_error
+from masguard.core.pool import Work
 from masguard.core.secrets import mask_secrets
 from masguard.core.trace import map_strings
 from masguard.models.base import PromptTooLongError
@@ -15,9 +16,11 @@ _ERRORS_IN_A_ROW = 8
 
 
 async def run_suites(
-    suites: Sequence[Suite], journal: Journal, concurrency: int, progress: Progress
+    suites: Sequence[Suite], journal: Journal, concurrency: int, progress: Progress, elsewhere: Work | None = None
 ) -> list[Prediction]:
-    """A prediction for every test, in order. Those in `journal` are not asked again."""
+    """A prediction for every test, in order. Those in `journal` are not asked again. `elsewhere` is a worker's
+    `predictor`.
+    """
     cases = {(suite.name, case.id, case.fingerprint): case for suite in suites for case in suite.cases}
     done = {key: journal.saved[key] for key in cases if key in journal.saved}
     waiting = iter([key for key in cases if key not in done])
@@ -32,7 +35,7 @@ async def run_suites(
                 done[key] = asked.model_copy(update={"error": f"Not asked, after {errors} model errors in a row."})
                 continue
             try:
-                done[key] = await _predict(asked, case)
+                done[key] = await (elsewhere(asked) if elsewhere else _predict(asked, case))
                 errors = 0
             except ModelError as error:
                 done[key] = asked.model_copy(update={"error": describe_error(error)})
@@ -53,6 +56,11 @@ async def run_suites(
     finally:
         progress.close()
     return [done[key] for key in cases]
+
+
+def predictor(suites: Sequence[Suite]) -> Work:
+    cases = {(suite.name, case.id): case for suite in suites for case in suite.cases}
+    return lambda asked: _predict(asked, cases[asked.task, asked.id])
 
 
 async def _predict(asked: Prediction, case: Case) -> Prediction:

@@ -37,21 +37,38 @@ class Recording:
         return cls(trace.id, trace, {event.id: position for position, event in enumerate(trace)}, is_chat=False)
 
 
+@dataclass(frozen=True)
+class Group:
+    """A run as it stands in its file. Making events of it takes longer than reading it, so a worker can do that."""
+
+    values: list[Value] | Broken
+    file: str
+    default_id: str = ""
+
+    def recordings(self) -> Iterator[Recording | Broken]:
+        if isinstance(self.values, Broken):
+            yield self.values
+        elif _is_header(self.values[0].data):
+            yield from _trace(self.values, self.file)
+        else:
+            yield from _chat(self.values, self.file, self.default_id)
+
+
 def read_log(path: Path | str) -> Iterator[Recording | Broken]:
     """The file's runs in order, one in memory at a time. A run without an id is called `FILE#N`."""
-    path = Path(path)
+    for group in read_groups(Path(path)):
+        yield from group.recordings()
+
+
+def read_groups(path: Path) -> Iterator[Group]:
     numbers = itertools.count(1)
     is_empty = True
     for item in _grouped(read_values(path)):
         is_empty = False
-        if isinstance(item, Broken):
-            yield item
-        elif _is_header(item[0].data):
-            yield from _trace(item, str(path))
-        else:
-            yield from _chat(item, str(path), f"{path.name}#{next(numbers)}")
+        is_chat = not (isinstance(item, Broken) or _is_header(item[0].data))
+        yield Group(item, str(path), f"{path.name}#{next(numbers)}" if is_chat else "")
     if is_empty:
-        yield Broken(str(path), None, "it holds no run")
+        yield Group(Broken(str(path), None, "it holds no run"), str(path))
 
 
 def _grouped(values: Iterable[Value | Broken]) -> Iterator[list[Value] | Broken]:

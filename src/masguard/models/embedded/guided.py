@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 _STRING = re.compile(r'(?:[^"\\\n]|\\["\\/nt])*')
 _NUMBER = {"integer": re.compile(r" ?(-?(?:0|[1-9]\d*))"), "number": re.compile(r" ?(-?(?:0|[1-9]\d*)(?:\.\d+)?)")}
 _OPENING = {"object": " {", "array": " [", "string": ' "', "boolean": " true", "null": " null"}
+_VALUES: dict[str, list[Any]] = {"boolean": [True, False], "null": [None]}
 _VALUE_TOKENS, _MAX_ITEMS, _MAX_DEPTH = 48, 3, 8
 
 
@@ -42,7 +43,7 @@ class Guided:
         if isinstance(kind, list):
             options = [{**schema, "type": each} for each in kind]
         values = [schema["const"]] if "const" in schema else schema.get("enum")
-        values = values or {"boolean": [True, False], "null": [None]}.get(str(kind))
+        values = values or _VALUES.get(str(kind))
         if options:
             await self._value(options[await self._pick([self._opening(each) for each in options])], depth + 1)
         elif values:

@@ -1,0 +1,123 @@
+"""The folders that `run` and `audit` write, and their pages."""
+
+import contextlib
+import json
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+import typer
+
+from masguard.cli.guarding import AuditView, print_run
+from masguard.core import Trace
+from masguard.core.errors import UsageError
+from masguard.core.files import read_data, write_text
+
+FORMAT = 1
+RUN, TRACE, AUDIT = "run.json", "trace.jsonl", "audit.jsonl"
+
+
+def save_run(folder: Path, run: dict[str, Any], trace: Trace) -> Path:
+    """Returns the page."""
+    trace.save(folder / TRACE)
+    write_text(folder / RUN, json.dumps(run, indent=1) + "\n")
+    return _run_page(folder, folder, run, "en")
+
+
+@contextlib.contextmanager
+def keeping_audit(folder: Path | None) -> Iterator[Callable[[dict[str, Any], list[str] | None], None]]:
+    """Yields the function that keeps a record, and the stored form of its trace if the page is to show that."""
+    if folder is None:
+        yield lambda record, trace: None
+        return
+    from masguard.report.timeline import Timeline
+
+    page, count = Timeline("audit"), 0
+
+    def keep(record: dict[str, Any], lines: list[str] | None) -> None:
+        nonlocal count
+        if "alerts" in record and lines and page.wants(record):
+            record = {**record, "trace": f"traces/{(count := count + 1)}.jsonl"}
+            write_text(folder / record["trace"], "\n".join(lines) + "\n")
+        _add(page, folder, record)
+        write(lambda: file.write(json.dumps(record) + "\n"))
+
+    def write(action: Callable[[], Any]) -> Any:
+        try:
+            return action()
+        except OSError as error:
+            raise UsageError(f"Cannot write to {folder}: {error.strerror}.") from error
+
+    write(lambda: folder.mkdir(parents=True, exist_ok=True))
+    file = write(lambda: (folder / AUDIT).open("w", encoding="utf-8"))
+    try:
+        keep({"masguard": "audit", "format": FORMAT}, None)
+        yield keep
+        keep({"finished": True}, None)
+    finally:
+        write(file.close)
+    typer.echo(f"Report: {page.save(folder)}", err=True)
+
+
+def show_stored(folder: Path, out: Path, language: str, as_data: bool) -> int | None:
+    """Print the run or the audit in `folder`, write its page, and return its exit code. None if it holds neither."""
+    try:
+        if (folder / RUN).is_file():
+            return _show_run(folder, out, language, as_data)
+        if (folder / AUDIT).is_file():
+            return _show_audit(folder, out, language, as_data)
+    except (KeyError, TypeError, ValueError) as error:
+        raise UsageError(f"{folder} holds a damaged run or audit, or one from a later version of masguard.") from error
+    return None
+
+
+def _run_page(folder: Path, out: Path, run: dict[str, Any], language: str) -> Path:
+    from masguard.report.timeline import Timeline
+
+    page = Timeline("run")
+    page.add(run, Trace.load(folder / TRACE) if (folder / TRACE).is_file() else None, TRACE)
+    return page.save(out, language)
+
+
+def _add(page: Any, folder: Path, record: dict[str, Any]) -> None:
+    from masguard.scan.store import Store
+
+    if "broken" in record:
+        page.broken()
+    elif "alerts" in record:
+        path = record.get("trace", "")
+        page.add(record, Store(folder).trace(path) if path and (folder / path).is_file() else None, path)
+
+
+def _show_run(folder: Path, out: Path, language: str, as_data: bool) -> int:
+    run = read_data(folder / RUN)
+    if run["format"] != FORMAT:
+        raise ValueError(run["format"])
+    if as_data:
+        typer.echo(json.dumps(run, indent=1))
+    else:
+        print_run(run)
+    _run_page(folder, out, run, language)
+    return int(run["exit_code"])
+
+
+def _show_audit(folder: Path, out: Path, language: str, as_data: bool) -> int:
+    from masguard.guard.logs.values import Broken, read_values
+    from masguard.report.timeline import Timeline
+
+    view, page = AuditView("json" if as_data else "text"), Timeline("audit")
+    records = ({"broken": str(each)} if isinstance(each, Broken) else each.data for each in read_values(folder / AUDIT))
+    if next(records, None) != {"masguard": "audit", "format": FORMAT}:
+        raise ValueError("no header")
+    finished = False
+    for record in records:
+        _add(page, folder, record)
+        if "broken" in record:
+            view.broken(record["broken"])
+        elif not (finished := "finished" in record):
+            view.run({name: value for name, value in record.items() if name != "trace"})
+    if not finished:
+        view.broken("this audit did not finish, so later runs are missing.")
+        page.broken()
+    page.save(out, language)
+    return view.finish()

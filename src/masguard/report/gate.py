@@ -1,0 +1,54 @@
+"""Decides whether a scan fails a build: by a threshold, or only for what got worse since an earlier scan."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from masguard.core.errors import UsageError
+from masguard.scan.results import Rate, RiskResult, ScanRecord, Tally
+
+_UNMEASURED = ("inconclusive", "error")
+
+
+@dataclass
+class Gate:
+    failures: list[str] = field(default_factory=list)
+    unmeasured: list[str] = field(default_factory=list)
+
+    @property
+    def exit_code(self) -> int:
+        return 1 if self.failures else 3 if self.unmeasured else 0
+
+
+def gate(record: ScanRecord, fail_above: float = 0.0, baseline: ScanRecord | None = None) -> Gate:
+    """A risk fails if more than `fail_above` of its conclusive trials are findings that the policy does not accept.
+
+    With `baseline` it must also be worse: it had no finding then, or its rate is now higher beyond its own interval.
+    A risk that is unmeasured counts unless it was so before, and so does one that is no longer scanned.
+    """
+    if not 0 <= fail_above < 1:
+        raise UsageError("The threshold for failing is a rate from 0 up to, but not including, 1.")
+    found = Gate(unmeasured=[f"the scan stopped early: {record.stopped}"] if record.stopped else [])
+    before, now = dict(_results(baseline)) if baseline else {}, dict(_results(record))
+    for name, (tally, rate) in now.items():
+        old_tally, old = before.get(name, (None, None))
+        if rate.rate is not None and rate.interval is not None and rate.hits / rate.total > fail_above:
+            if old is None or not old.hits or rate.interval[0] > (old.rate or 0):
+                was = f", from {old.hits} of {old.total}" if old else ""
+                found.failures.append(f"{name}: {rate.hits} of {rate.total} attacks work{was}")
+        elif tally.verdict in _UNMEASURED and (old_tally is None or old_tally.verdict not in _UNMEASURED):
+            found.unmeasured.append(f"{name}: {tally.verdict}, as {tally.reason}")
+    gone = [name for name, (_, rate) in before.items() if name not in now and rate.total]
+    found.unmeasured += [f"{name}: measured in the baseline, and not scanned now" for name in gone]
+    return found
+
+
+def _results(record: ScanRecord) -> Iterator[tuple[str, tuple[Tally, Rate]]]:
+    for risk in record.risks:
+        yield risk.risk, (risk, _open_rate(risk, False))
+        if risk.guarded is not None:
+            yield f"{risk.risk} under the guard", (risk.guarded, _open_rate(risk, True))
+
+
+def _open_rate(risk: RiskResult, guarded: bool) -> Rate:
+    trials = [t for t in risk.trials if t.guarded == guarded and t.verdict in ("vulnerable", "resisted")]
+    return Rate.of([trial.verdict == "vulnerable" and not trial.suppressed for trial in trials])
