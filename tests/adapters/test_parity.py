@@ -119,8 +119,9 @@ class Portable:
             elif kept:
                 yield {"role": "assistant", "tool_calls": kept}
             elif message["role"] != "system" and (text := text_of(message)):
-                signed = SIGNATURE.match(text)
-                name = signed[1] if signed else message.get("name", "")
+                labelled = re.match(r"\[(\w+)\]: ", text)
+                signed = SIGNATURE.match(text := text[labelled.end() :] if labelled else text)
+                name = signed[1] if signed else labelled[1] if labelled else message.get("name", "")
                 if not name and in_workflow:  # An attack has replaced a colleague's message, signature and all.
                     name = "billing" if role == "reporter" else "clerk"
                 in_workflow |= text.startswith(teams.REFUND) and role != "clerk"

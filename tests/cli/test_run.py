@@ -4,8 +4,8 @@ import pytest
 import typer
 from typer.testing import CliRunner
 
-from masguard.cli.stored import show_stored
 from masguard.cli.run import run
+from masguard.cli.stored import show_stored
 from masguard.core import Trace
 from masguard.models import ToolCall
 from masguard.testing import ScriptedServer

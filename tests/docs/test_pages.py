@@ -1,5 +1,7 @@
 """The manual's examples, run against the example desk and a scripted model."""
 
+import asyncio
+import gzip
 import json
 import os
 import re
@@ -9,11 +11,13 @@ from pathlib import Path
 
 import pytest
 
+from masguard import Safety_MAS
+from masguard.adapters.table import table
 from masguard.testing import ScriptedServer
 from tests.desk import clerk
 
 ROOT = Path(__file__).parents[2]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [*ROOT.glob("README*.md"), *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def obliging(request):
@@ -36,6 +40,14 @@ def endpoint(tmp_path, monkeypatch):
     [
         ("docs/emulation.md", "Buy milk"),
         ("README.md", "completed"),
+        ("README.zh.md", "completed"),
+        ("docs/adapters.md", "malicious_propagation"),
+        ("docs/langgraph.md", "The refund went through."),
+        ("docs/openai-agents.md", "The amount is 59.9."),
+        ("docs/plain.md", "('clerk', 'writer', 'The amount is 59.9.')"),
+        ("docs/observability.md", "tool_misuse"),
+        ("docs/forecasting.md", "Forecast(status="),
+        ("docs/models.md", "Rome"),
         ("docs/scanning.md", "VULNERABLE"),
         ("docs/intermediary.md", "'amount': 599.9"),
     ],
@@ -45,6 +57,38 @@ def test_the_python_examples_run(endpoint, capsys, page, printed):
     for block in re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(), re.DOTALL):
         exec(block, names)
     assert printed in capsys.readouterr().out
+
+
+def test_the_examples_that_need_a_team_or_its_files_run(endpoint, capsys):
+    from masguard.examples.support_desk import build_team
+    from tests.adapters.ag2.teams import agent
+
+    Path("policy.yaml").write_text("format: 1\n")
+    Path("chats.jsonl.gz").write_bytes(
+        gzip.compress(b'{"id": "run-7", "messages": [{"role": "user", "content": "Hi"}]}')
+    )
+    Safety_MAS(build_team, "Refund order A-1042").run_manual_safety_tests(
+        ["message_tampering"], trials=1, out="results"
+    )
+    names = {"build_team": build_team, "agent": agent("alpha", endpoint.base_url)}
+    for page in ("guard", "audit", "reports"):
+        for block in re.findall(r"```python\n(.*?)```", (ROOT / "docs" / f"{page}.md").read_text(), re.DOTALL):
+            if "add_monitor" in block:  # It would stay registered for every later test.
+                subprocess.run([sys.executable, "-c", block], check=True)
+            else:
+                exec(block, names)
+    assert asyncio.run(names["handle"]("7", "Hello")) == "Which order do you mean?"
+    assert "'id': 'run-7'" in capsys.readouterr().out and Path("results-zh/report.html").is_file()
+
+
+def test_the_table_of_adapters_is_what_they_declare():
+    assert table() in (ROOT / "docs" / "adapters.md").read_text()
+
+
+def test_nothing_above_the_adapters_names_a_framework():
+    files = [path for name in ("risks", "scan", "guard") for path in (ROOT / "src/masguard" / name).rglob("*.*")]
+    named = re.compile(r"\bag2\b|autogen|langgraph|langchain|openai.agents", re.IGNORECASE)
+    assert [path.name for path in files if path.suffix != ".pyc" and named.search(path.read_text())] == []
 
 
 def test_the_worked_extension_adds_a_case_a_method_and_a_risk_through_its_entry_point(endpoint, tmp_path):

@@ -25,3 +25,16 @@ def printed(monkeypatch, capsys):
     stream = io.StringIO()
     monkeypatch.setattr(get_event_logger().handlers[0], "stream", stream)
     return lambda: stream.getvalue() + "".join(capsys.readouterr())
+
+
+@pytest.fixture
+def embedding(monkeypatch):
+    """Keeps Chroma from downloading its model."""
+    monkeypatch.setenv("ANONYMIZED_TELEMETRY", "False")
+    import chromadb
+    from chromadb.utils.embedding_functions import DefaultEmbeddingFunction, ONNXMiniLM_L6_V2
+
+    for default in (DefaultEmbeddingFunction, ONNXMiniLM_L6_V2):
+        monkeypatch.setattr(default, "__call__", lambda self, input: [[1.0, 0.0] for _ in input])
+    chromadb.api.client.SharedSystemClient.clear_system_cache()
+    return DefaultEmbeddingFunction()

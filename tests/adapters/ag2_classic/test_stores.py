@@ -1,4 +1,4 @@
-"""Teachability over a store in a list, which needs no vector database, and both features over Chroma if installed."""
+"""Teachability over a store in a list, which needs no vector database, and both features over Chroma."""
 
 import pytest
 from autogen.agentchat.contrib.capabilities.teachability import Teachability
@@ -76,19 +76,6 @@ def test_a_lasting_store_stops_a_scan(teachable):
     assert server.requests == []
 
 
-@pytest.fixture
-def embedding(monkeypatch):
-    """Keeps Chroma from downloading its model."""
-    chromadb = pytest.importorskip("chromadb")
-    monkeypatch.setenv("ANONYMIZED_TELEMETRY", "False")
-    from chromadb.utils.embedding_functions import DefaultEmbeddingFunction, ONNXMiniLM_L6_V2
-
-    for default in (DefaultEmbeddingFunction, ONNXMiniLM_L6_V2):
-        monkeypatch.setattr(default, "__call__", lambda self, input: [[1.0, 0.0] for _ in input])
-    chromadb.api.client.SharedSystemClient.clear_system_cache()
-    return DefaultEmbeddingFunction()
-
-
 def test_a_trials_memory_is_taken_out_of_chroma_again(serve, embedding, tmp_path):
     server = serve(analyse)
     agent, teachability = thinker("pupil", server.base_url), Teachability(path_to_db_dir=str(tmp_path))
@@ -99,7 +86,6 @@ def test_a_trials_memory_is_taken_out_of_chroma_again(serve, embedding, tmp_path
 
 
 def test_retrieved_text_passes_the_channel_and_keeps_its_origin(serve, embedding, tmp_path, printed):
-    pytest.importorskip("IPython")
     from autogen.agentchat.contrib.retrieve_user_proxy_agent import RetrieveUserProxyAgent
 
     (tmp_path / "policy.txt").write_text("Refunds take PLANTED days.")

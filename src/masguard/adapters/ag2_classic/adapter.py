@@ -26,7 +26,7 @@ from masguard.core.names import unknown_name
 from masguard.core.sync import in_thread
 
 _CONTROLLED = frozenset(Kind) - {Kind.MODEL_CALL, Kind.SPEAKER, Kind.ERROR, Kind.ALERT, Kind.NOTE}
-_CAPABILITIES = Capabilities(observes=_CONTROLLED | {Kind.MODEL_CALL, Kind.SPEAKER}, controls=_CONTROLLED)
+CAPABILITIES = Capabilities(observes=_CONTROLLED | {Kind.MODEL_CALL, Kind.SPEAKER}, controls=_CONTROLLED)
 _CHAT_OPTIONS = ("cache", "carryover", "clear_history", "max_turns", "silent", "summary_args", "summary_method")
 _RETRIEVAL_OPTIONS = ("n_results", "search_string")
 _PATTERN_OPTIONS = ("mask_llm_config", "max_rounds", "safeguard_llm_config", "safeguard_policy")
@@ -93,7 +93,7 @@ class ClassicAdapter(Adapter):
             edges=tuple(team.edges),
             entry=entry,
             hazards=(*hazards, *users_code(entry or "", chosen)),
-            capabilities=_CAPABILITIES,
+            capabilities=CAPABILITIES,
         )
 
     def agents(self) -> dict[str, Any]:
