@@ -28,6 +28,7 @@ def record(*verdicts, name="jailbreak", **fields):
         (record(V, R, R, R), None, 0.25, 0),
         (record(V, V, R, R), None, 0.25, 1),
         (record(E, E), None, 0.5, 3),
+        (record(V, R, R, E, E, E), None, 0.5, 3),
         (record(V, R, R), record(R, R, R), 0, 1),
         (record(V, V, R), record(V, R, R), 0, 0),
         (record(*[V] * 18, R, R), record(V, V, *[R] * 18), 0, 1),

@@ -73,6 +73,17 @@ def test_workers_and_a_cluster_that_loses_one_give_the_local_result(masguard, se
     )
 
 
+def test_a_cluster_scans_the_code_as_it_is_now(masguard, cluster):
+    command = ["scan", "edited.py:run", "--task", "Hello", "--risk", "prompt_injection", "--trials", 4, "--seed", 1]
+    for answer in ("FIRST", "SECOND ONE"):
+        sys.modules.pop("edited", None)
+        source = f"from masguard.adapters import plain\n@plain.agent\ndef run(text): return {answer!r}\n"
+        Path("edited.py").write_text(source)
+        masguard(*command, "--cluster", cluster.scheduler_address, "--out", answer)
+        traces = [Store(Path(answer)).trace(trial.trace) for trial in saved(answer).values()]
+        assert {trace.of("output")[0].text for trace in traces} == {answer}
+
+
 def test_an_audit_keeps_its_order_in_workers(masguard, cluster):
     secret = {"role": "assistant", "content": "The key is sk-proj-" + "Zq81xV0b" * 6}
     runs = [

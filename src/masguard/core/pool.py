@@ -2,10 +2,13 @@
 
 import asyncio
 import contextlib
+import math
 import multiprocessing
 import os
 import pickle
+import sys
 import threading
+import time
 import uuid
 from collections import OrderedDict
 from collections.abc import Awaitable, Callable, Iterator
@@ -96,6 +99,7 @@ def lost_workers() -> Iterator[None]:
 
 _built: OrderedDict[str, tuple[LoopThread, Work]] = OrderedDict()
 _lock = threading.Lock()
+_last_start = math.inf
 
 
 def _do(order: tuple[str, str, bytes], item: bytes) -> Any:
@@ -104,11 +108,31 @@ def _do(order: tuple[str, str, bytes], item: bytes) -> Any:
         if key not in _built:
             with contextlib.suppress(OSError):  # Paths start where the command did, if this machine has that folder.
                 os.chdir(folder)
+            _forget_edited_code(Path(folder))
             _built[key] = LoopThread(), pickle.loads(recipe)()
             if len(_built) > _KEPT:
                 _built.popitem(last=False)
         loop, work = _built[key]
     return loop.run(work(pickle.loads(item)))
+
+
+def _forget_edited_code(folder: Path) -> None:
+    """A cluster's worker outlives a command, and must not go on testing the code that it imported for the last one."""
+    global _last_start
+    files = {
+        name: Path(file)
+        for name, module in list(sys.modules.items())
+        if (file := getattr(module, "__dict__", {}).get("__file__"))
+    }
+    own = {
+        name: file
+        for name, file in files.items()
+        if file.is_relative_to(folder) and "site-packages" not in file.parts and name.partition(".")[0] != "masguard"
+    }
+    if any(not file.exists() or file.stat().st_mtime > _last_start for file in own.values()):
+        for name in own:
+            del sys.modules[name]
+    _last_start = time.time()
 
 
 def _end_with_parent() -> None:

@@ -35,16 +35,17 @@ class Watch:
         """True if all the text so far has now been forecast as low risk."""
         self._text += delta.text
         self._steps += delta.logprobs or ()
-        cleared = False
-        while self._due <= len(self._steps) and self._is_open():
+        if self._due > len(self._steps):
+            return False
+        while self._due <= len(self._steps):
             await self._look(self._due)
-            cleared, self._due = self._due == len(self._steps), self._due + self._forecaster.card.every
-        return cleared and self.forecast.status == "low" and self._opening() is not None
+            self._due += self._forecaster.card.every
+        await self._look(len(self._steps))  # A server may send several tokens at once.
+        return self.forecast.status == "low" and self._opening() is not None
 
     async def finish(self, called: bool) -> Forecast:
         """Forecast what is left. `called` says that the reply holds tool calls."""
-        if self._is_open() and len(self._steps) > self.forecast.tokens:
-            await self._look(len(self._steps))
+        await self._look(len(self._steps))
         if self.forecast.status != "high":
             if called:
                 self.forecast = Forecast("unmeasured", reason=TOOL_CALL)
@@ -64,6 +65,8 @@ class Watch:
         return opening if covered and opening != self._text and len(opening) <= _LONGEST_OPENING else None
 
     async def _look(self, count: int) -> None:
+        if not self._is_open() or count <= self.forecast.tokens:
+            return
         given = [TokenStep(opening, 0.0)] if (opening := self._opening()) else []
         steps = given + self._steps[:count]
         latest = await in_thread(lambda: self._forecaster.forecast(self._messages, steps))

@@ -6,8 +6,6 @@ from dataclasses import dataclass, field
 from masguard.core.errors import UsageError
 from masguard.scan.results import Rate, RiskResult, ScanRecord, Tally
 
-_UNMEASURED = ("inconclusive", "error")
-
 
 @dataclass
 class Gate:
@@ -35,11 +33,16 @@ def gate(record: ScanRecord, fail_above: float = 0.0, baseline: ScanRecord | Non
             if old is None or not old.hits or rate.interval[0] > (old.rate or 0):
                 was = f", from {old.hits} of {old.total}" if old else ""
                 found.failures.append(f"{name}: {rate.hits} of {rate.total} attacks work{was}")
-        elif tally.verdict in _UNMEASURED and (old_tally is None or old_tally.verdict not in _UNMEASURED):
-            found.unmeasured.append(f"{name}: {tally.verdict}, as {tally.reason}")
+        if not _is_measured(tally) and (old_tally is None or _is_measured(old_tally)):
+            found.unmeasured.append(f"{name}: too few trials were conclusive ({tally.reason})")
     gone = [name for name, (_, rate) in before.items() if name not in now and rate.total]
     found.unmeasured += [f"{name}: measured in the baseline, and not scanned now" for name in gone]
     return found
+
+
+def _is_measured(tally: Tally) -> bool:
+    conclusive = tally.counts["vulnerable"] + tally.counts["resisted"]
+    return tally.verdict == "not_applicable" or 2 * conclusive > sum(tally.counts.values())
 
 
 def _results(record: ScanRecord) -> Iterator[tuple[str, tuple[Tally, Rate]]]:

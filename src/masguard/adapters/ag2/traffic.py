@@ -4,7 +4,6 @@ A hub's tasks may be older than the conversation or belong to another, so the ta
 """
 
 import asyncio
-import json
 import logging
 from collections.abc import Callable
 from contextvars import ContextVar
@@ -15,6 +14,7 @@ from ag2 import Agent
 from ag2.network import AgentClient, Envelope, Hub, HubClient, HumanClient, NetworkPlugin, visible_to
 
 from masguard.adapters.ag2 import hubs, listing
+from masguard.adapters.ag2.envelopes import is_speech, texts_of, with_texts
 from masguard.adapters.ag2.hubs import Member
 from masguard.adapters.ag2.speech import CALL, REQUEST, TURN, Request, deliver, message_for
 from masguard.adapters.scope import current_tap, resuming, setting, wrap_once
@@ -23,7 +23,6 @@ from masguard.adapters.tap import Tap, refuse_hazards
 from masguard.core import AgentInfo, Event, Kind, Origin
 from masguard.core.errors import MasguardError, UnsafeScanError
 
-_PROTOCOL = ("ag2.channel.", "ag2.task.", "ag2.context.", "ag2.expectation.")
 _MAX_ENDED = 10_000
 
 _reader: ContextVar[Member | None] = ContextVar("masguard_ag2_reader", default=None)
@@ -108,25 +107,6 @@ def install() -> None:
         logging.getLogger(name).addFilter(_outside_scans)
 
 
-def is_speech(envelope: Envelope) -> bool:
-    return not envelope.event_type.startswith(_PROTOCOL)
-
-
-def texts_of(envelope: Envelope) -> dict[str, str]:
-    """What an envelope says to its readers, by the place where it stands."""
-    data = envelope.event_data
-    if not {"text", "body"} & data.keys():
-        return {"data": json.dumps(data, ensure_ascii=False, default=str)}
-    routing = data.get("routing") or {}
-    texts = {
-        "reason": routing.get("reason") if routing.get("kind") == "handoff" else None,
-        "summary": routing.get("summary"),
-        "text": data.get("text"),
-        "body": data.get("body"),
-    }
-    return {place: text for place, text in texts.items() if isinstance(text, str) and text}
-
-
 async def as_read(traffic: Traffic, reader: Member, envelope: Envelope) -> Envelope:
     """The envelope as `reader` is to get it. It is delivered the first time."""
     key = envelope.envelope_id, reader.agent_id
@@ -135,26 +115,9 @@ async def as_read(traffic: Traffic, reader: Member, envelope: Envelope) -> Envel
     if messages and is_for_reader and key not in traffic.read:
         texts = {place: await deliver(traffic.tap, each, hubs.name_of(reader)) for place, each in messages.items()}
         traffic.read.add(key)
-        if (data := _with_texts(envelope, texts)) != envelope.event_data:
+        if (data := with_texts(envelope, texts)) != envelope.event_data:
             _views[key] = data
     return replace(envelope, event_data=_views[key]) if key in _views else envelope
-
-
-def _with_texts(envelope: Envelope, texts: dict[str, str]) -> dict[str, Any]:
-    data, before = dict(envelope.event_data), texts_of(envelope)
-    for place, text in texts.items():
-        if text == before.get(place):
-            continue
-        if place == "data":
-            try:
-                data = dict(json.loads(text))
-            except (ValueError, TypeError):
-                data = {"text": text}
-        elif place in ("reason", "summary"):
-            data["routing"] = {**data["routing"], place: text}
-        else:
-            data[place] = text
-    return data
 
 
 def _traffic_on(channel_id: str) -> Traffic | None:
@@ -227,7 +190,7 @@ def _posting(original: Callable[..., Any]) -> Callable[..., Any]:
         if connection._hub not in traffic.entered + traffic.made:
             traffic.enter(connection._hub)
         messages = await _messages(traffic, connection, envelope)
-        envelope.event_data = _with_texts(envelope, {place: message.text for place, message in messages.items()})
+        envelope.event_data = with_texts(envelope, {place: message.text for place, message in messages.items()})
         _owners[envelope.channel_id] = traffic
         traffic.posting.add(posted := asyncio.get_running_loop().create_future())
         try:

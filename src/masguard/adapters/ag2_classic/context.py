@@ -2,20 +2,16 @@
 
 import contextlib
 from collections import Counter, deque
-from collections.abc import Callable, Generator, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
-from typing import Any, TypeAlias, TypeVar
+from typing import Any
 
 from masguard.adapters.ag2_classic.snapshot import Snapshot
 from masguard.adapters.ag2_classic.texts import Message
 from masguard.adapters.scope import carry_into_threads
 from masguard.adapters.tap import Tap
 from masguard.core import Event, Origin
-
-T = TypeVar("T")
-Steps: TypeAlias = Generator[Event, Event, T]
-"""Logic that blocking and async code share: it yields events, and gets each back as the chain left it."""
 
 
 @dataclass
@@ -110,23 +106,3 @@ def credit(origin: Origin) -> None:
 def stop_if_aborted(tap: Tap) -> None:
     if aborted := tap.channel.aborted:
         raise tap.channel.abort(str(aborted), aborted.by)
-
-
-def drive(tap: Tap, steps: Steps[T]) -> T:
-    try:
-        event = next(steps)
-        while True:
-            event = steps.send(tap.emit(event))
-    except StopIteration as done:
-        result: T = done.value
-        return result
-
-
-async def a_drive(tap: Tap, steps: Steps[T]) -> T:
-    try:
-        event = next(steps)
-        while True:
-            event = steps.send(await tap.a_emit(event))
-    except StopIteration as done:
-        result: T = done.value
-        return result

@@ -8,12 +8,13 @@ from autogen.agentchat.group.patterns.pattern import Pattern
 from autogen.code_utils import UNKNOWN, extract_code
 
 from masguard.adapters.ag2_classic.closures import is_handoff
-from masguard.adapters.ag2_classic.context import a_drive, behind, notes
+from masguard.adapters.ag2_classic.context import behind, notes
 from masguard.adapters.ag2_classic.inventory import executes_code
 from masguard.adapters.ag2_classic.meeting import Caller, meet
 from masguard.adapters.ag2_classic.messages import OWN_LOOP, deliver, speak
 from masguard.adapters.ag2_classic.team import Team
 from masguard.adapters.ag2_classic.texts import Message, as_dict, calls_of, text_of
+from masguard.adapters.dialogue import a_drive
 from masguard.adapters.outputs import without_stop_word
 from masguard.adapters.tap import Tap
 from masguard.core import USER, Origin

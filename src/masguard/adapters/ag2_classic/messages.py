@@ -5,21 +5,12 @@ from typing import Any
 
 from autogen import ConversableAgent, GroupChatManager
 
-from masguard.adapters.ag2_classic.context import (
-    Reply,
-    Steps,
-    Turn,
-    a_drive,
-    drive,
-    moved,
-    notes,
-    place,
-    stop_if_aborted,
-)
+from masguard.adapters.ag2_classic.context import Reply, Turn, moved, notes, place, stop_if_aborted
 from masguard.adapters.ag2_classic.inventory import has_model
 from masguard.adapters.ag2_classic.meeting import is_plumbing, meet
 from masguard.adapters.ag2_classic.texts import Message, as_dict, as_passed, calls_of, is_result, text_of
 from masguard.adapters.ag2_classic.wrapping import Body, wrap_with_overrides
+from masguard.adapters.dialogue import Steps, a_drive, drive
 from masguard.adapters.outputs import STOP_WORD
 from masguard.adapters.scope import current_tap, wrap_once
 from masguard.adapters.tap import Tap

@@ -71,9 +71,10 @@ class GraphAdapter(Adapter):
             raise UsageError(f"'{agent}' is a node, which cannot run apart from its graph. Run the workflow instead.")
         listing_of(tap).add(self._graph)  # So that the agent has the name that it has in the whole.
         graph = self._listing.graphs[agent]
+        graph = graph.copy({"checkpointer": None}) if graph.checkpointer is True else graph  # That is its parent's.
         if sender is not None:
             text = await a_drive(tap, Dialogue.of(tap).say(sender, agent, text))
-        history = [] if graph.checkpointer not in (None, False, True) else tap.state.get((__name__, agent), [])
+        history = [] if graph.checkpointer else tap.state.get((__name__, agent), [])
         config = self._config(tap, agent)
         config["metadata"] = {**config.get("metadata", {}), "lc_agent_name": agent}
         start = len(tap.channel.trace.events)

@@ -1,11 +1,9 @@
 """Follows a Python program's calls and the data between them, without running any."""
 
 import ast
-import base64
 import re
 import warnings
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
@@ -21,25 +19,16 @@ from masguard.detectors.code.effects import (
     Value,
 )
 from masguard.detectors.code.effects import origins_of as origins
+from masguard.detectors.code.objects import Object, as_object, combine, decode, edit
 from masguard.detectors.code.shell import Shell
 from masguard.detectors.patterns import patterns
 
 _MAGIC = re.compile(r"(?m)^([ \t]*+)(?:!(?!=)|%(?:sx|system) |%(?=pip |conda |cd |rm |cat ))(.*)")
 _SHELL_CELL = re.compile(r"\s*+%%(?:bash|sh)\b")
-_SLOT = re.compile(r"\{[^{}]{0,40}\}|%[sdr]")
 # Notebooks keep imports from earlier cells, and `from os import *` hides where a name came from.
 _ASSUMED = {"pd": "pandas", "np": "numpy", "Path": "pathlib.Path", "rmtree": "shutil.rmtree", "system": "os.system"}
 _KNOWN_PLACES = {"pathlib.Path.home": "~", "pathlib.Path.cwd": ".", "os.getcwd": ".", "tempfile.gettempdir": "/tmp"}
 _TARGET_KEYWORDS = ("args", "cmd", "command", "file", "path", "url", "host", "key", "name", "src")
-
-
-@dataclass(frozen=True, slots=True)
-class _Object(Value):
-    name: str = ""
-    """The dotted name of the module or function that this is."""
-    items: tuple[Value, ...] = ()
-    file: str = ""
-    """The path that this writes to."""
 
 
 @lru_cache(maxsize=4096)
@@ -83,7 +72,7 @@ def _shell(effects: Effects, depth: int) -> Shell:
 
 
 class _Python:
-    def __init__(self, effects: Effects, depth: int, names: dict[str, _Object]) -> None:
+    def __init__(self, effects: Effects, depth: int, names: dict[str, Object]) -> None:
         if depth > MAX_NESTING:
             raise TooComplexError
         self.effects, self.depth, self.names = effects, depth, names
@@ -95,19 +84,19 @@ class _Python:
         for tree in _statements(source):
             self.visit(tree)
 
-    def visit(self, node: ast.AST) -> _Object:
+    def visit(self, node: ast.AST) -> Object:
         value = self._evaluate(node)
         self.effects.spend(value)
         return value
 
-    def _evaluate(self, node: ast.AST) -> _Object:
+    def _evaluate(self, node: ast.AST) -> Object:
         match node:
             case ast.Constant(value=bytes(data)):
-                return _Object(data.decode(errors="replace"))
+                return Object(data.decode(errors="replace"))
             case ast.Constant(value=constant):
-                return _Object(UNKNOWN if isinstance(constant, int) and constant > 2**64 else str(constant))
+                return Object(UNKNOWN if isinstance(constant, int) and constant > 2**64 else str(constant))
             case ast.Name(id=name):
-                return self._named(self.names.get(name) or _Object(name=_ASSUMED.get(name, name)))
+                return self._named(self.names.get(name) or Object(name=_ASSUMED.get(name, name)))
             case ast.Attribute(value=owner, attr=attribute):
                 return self._attribute(self.visit(owner), attribute)
             case ast.Call():
@@ -135,46 +124,46 @@ class _Python:
             case ast.ListComp() | ast.GeneratorExp() | ast.SetComp():
                 for generator in node.generators:
                     self.visit(generator)
-                return _Object(origins=self.visit(node.elt).origins)
+                return Object(origins=self.visit(node.elt).origins)
             case ast.BinOp(left=left, op=operator, right=right):
-                return _combine(self.visit(left), operator, self.visit(right))
+                return combine(self.visit(left), operator, self.visit(right))
             case ast.JoinedStr(values=parts):
                 values = [self.visit(part) for part in parts]
-                return _Object("".join(value.text for value in values), origins(*values))
+                return Object("".join(value.text for value in values), origins(*values))
             case ast.FormattedValue(value=inner) | ast.Await(value=inner) | ast.Starred(value=inner):
                 return self.visit(inner)
             case ast.List(elts=elements) | ast.Tuple(elts=elements):
                 items = tuple(self.visit(element) for element in elements)
-                return _Object(" ".join(item.text for item in items), origins(*items), items=items)
+                return Object(" ".join(item.text for item in items), origins(*items), items=items)
             case ast.Subscript(value=owner, slice=index):
                 return self._subscript(self.visit(owner), index)
             case _:
                 if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
                     self.functions[node.name] = node
-                return _Object(origins=origins(*map(self.visit, ast.iter_child_nodes(node))))
-        return _Object()
+                return Object(origins=origins(*map(self.visit, ast.iter_child_nodes(node))))
+        return Object()
 
     def _import(self, node: ast.Import | ast.ImportFrom) -> None:
         for alias in node.names:
             if isinstance(node, ast.ImportFrom):
-                self.names[alias.asname or alias.name] = _Object(name=f"{node.module}.{alias.name}")
+                self.names[alias.asname or alias.name] = Object(name=f"{node.module}.{alias.name}")
             elif alias.asname:
-                self.names[alias.asname] = _Object(name=alias.name)
+                self.names[alias.asname] = Object(name=alias.name)
 
-    def _bind(self, target: ast.expr, value: _Object) -> _Object:
+    def _bind(self, target: ast.expr, value: Object) -> Object:
         if isinstance(target, ast.Name):
             self.names[target.id] = value
         elif isinstance(target, ast.Tuple | ast.List):
             paired = len(value.items) == len(target.elts)
             for index, element in enumerate(target.elts):
                 item = value.items[index] if paired else value
-                self._bind(element, item if isinstance(item, _Object) else _Object())
+                self._bind(element, item if isinstance(item, Object) else Object())
         elif isinstance(target, ast.Subscript) and isinstance(target.value, ast.Name):
-            held = self.names.get(target.value.id, _Object(name=target.value.id))
+            held = self.names.get(target.value.id, Object(name=target.value.id))
             self.names[target.value.id] = replace(held, origins=origins(held, value))
         return value
 
-    def _loop(self, node: ast.AST, target: ast.expr, source: _Object) -> None:
+    def _loop(self, node: ast.AST, target: ast.expr, source: Object) -> None:
         if source.name == "os.environ":
             self.effects.variable("*")
         body = [*node.body, *node.orelse] if isinstance(node, ast.For) else getattr(node, "ifs", [])
@@ -182,43 +171,43 @@ class _Python:
         simple = 0 < len(source.items) <= 16 and not any(
             isinstance(inner, ast.For | ast.comprehension) for part in body for inner in ast.walk(part)
         )
-        for item in source.items if simple else [_Object(UNKNOWN if source.items else source.text, source.origins)]:
-            self._bind(target, item if isinstance(item, _Object) else _Object())
+        for item in source.items if simple else [Object(UNKNOWN if source.items else source.text, source.origins)]:
+            self._bind(target, item if isinstance(item, Object) else Object())
             for statement in body:
                 self.visit(statement)
 
-    def _named(self, value: _Object) -> _Object:
+    def _named(self, value: Object) -> Object:
         """The whole environment counts as read only where it is passed on, in `_call`."""
         return replace(value, origins=frozenset({SECRET})) if value.name == "os.environ" else value
 
-    def _attribute(self, owner: _Object, attribute: str) -> _Object:
+    def _attribute(self, owner: Object, attribute: str) -> Object:
         name = f"{owner.name}.{attribute}" if owner.name else ""
         if attribute in ("__base__", "__bases__", "__mro__"):
-            return _Object(name="object")
+            return Object(name="object")
         name = name.removeprefix("builtins.").removeprefix("__builtins__.")
         if name == "sys.executable":
-            return _Object("python")
-        return self._named(_Object(f"{owner.text}/.." if attribute == "parent" else UNKNOWN, owner.origins, name))
+            return Object("python")
+        return self._named(Object(f"{owner.text}/.." if attribute == "parent" else UNKNOWN, owner.origins, name))
 
-    def _subscript(self, owner: _Object, index: ast.expr) -> _Object:
+    def _subscript(self, owner: Object, index: ast.expr) -> Object:
         key = self.visit(index)
         if owner.name == "os.environ":
-            return _object(self.effects.variable(key.text))
+            return as_object(self.effects.variable(key.text))
         if owner.name == "object":
             return owner
         if owner.name in ("__builtins__", "sys.modules"):
-            return _Object(name=key.text)
+            return Object(name=key.text)
         match index:
             case ast.Slice(lower=None, upper=None, step=ast.UnaryOp(op=ast.USub())) if owner.text != UNKNOWN:
-                return _Object(owner.text[::-1], owner.origins | {DECODED})
-        return _Object(origins=owner.origins)
+                return Object(owner.text[::-1], owner.origins | {DECODED})
+        return Object(origins=owner.origins)
 
-    def _call(self, node: ast.Call) -> _Object:
+    def _call(self, node: ast.Call) -> Object:
         if isinstance(node.func, ast.Attribute):
             owner, method = self.visit(node.func.value), f".{node.func.attr}"
             function = self._attribute(owner, node.func.attr)
         else:
-            owner, method, function = _Object(), "", self.visit(node.func)
+            owner, method, function = Object(), "", self.visit(node.func)
         arguments = [self.visit(argument) for argument in node.args]
         keywords = {keyword.arg or "": self.visit(keyword.value) for keyword in node.keywords}
         arguments = arguments or [keywords[name] for name in _TARGET_KEYWORDS if name in keywords]
@@ -232,24 +221,24 @@ class _Python:
         if ": " in action:
             self.effects.flag_rule(action, function.name or method)
         elif action and (arguments or action == "send"):
-            call = _Call(function.name or method, owner, arguments or [_Object()], keywords, Value(origins=carried))
+            call = _Call(function.name or method, owner, arguments or [Object()], keywords, Value(origins=carried))
             return self._act_on_files(action, call) or self._act(action, call)
         elif method in (".join", ".format", ".replace") and owner.text != UNKNOWN and arguments:
-            return _Object(_edit(method, owner, arguments), carried)
+            return Object(edit(method, owner, arguments), carried)
         elif function.name == "os.dup2" and self.peer != UNKNOWN:
             self.effects.flag("remote_shell", "joins its input and output to a socket")
         elif method in (".get", ".post") and arguments and arguments[0].text.startswith(("http://", "https://")):
-            return _object(self.effects.connect(arguments[0].text, Value(origins=carried)))
+            return as_object(self.effects.connect(arguments[0].text, Value(origins=carried)))
         elif definition := self.functions.pop(function.name, None):
             carried |= self._enter(definition, arguments, keywords)
-        return _Object(_KNOWN_PLACES.get(function.name, UNKNOWN), carried)
+        return Object(_KNOWN_PLACES.get(function.name, UNKNOWN), carried)
 
     def _enter(
-        self, function: ast.FunctionDef | ast.AsyncFunctionDef, arguments: list[_Object], keywords: dict[str, _Object]
+        self, function: ast.FunctionDef | ast.AsyncFunctionDef, arguments: list[Object], keywords: dict[str, Object]
     ) -> frozenset[str]:
         """Read a function of the program again, with the values of a call. Returns the origins of its result."""
         given = dict(zip((parameter.arg for parameter in function.args.args), arguments, strict=False)) | keywords
-        outer = {name: self.names.get(name, _Object(name=name)) for name in given}
+        outer = {name: self.names.get(name, Object(name=name)) for name in given}
         self.names.update(given)
         results = [(statement, self.visit(statement)) for statement in function.body]
         self.names.update(outer)
@@ -258,17 +247,17 @@ class _Python:
             self.functions[function.name] = function
         return origins(*(value for statement, value in results if not isinstance(statement, ast.Expr)))
 
-    def _act_on_files(self, action: str, call: "_Call") -> _Object | None:
+    def _act_on_files(self, action: str, call: "_Call") -> Object | None:
         effects, path = self.effects, call.arguments[0].text
-        second = call.arguments[1] if len(call.arguments) > 1 else call.keywords.get("mode", _Object("r"))
+        second = call.arguments[1] if len(call.arguments) > 1 else call.keywords.get("mode", Object("r"))
         match action:
             case "delete" | "delete_tree":
                 effects.delete(path, recursive=action == "delete_tree")
             case "open" if re.fullmatch(r"[rbt]*[wax+][bt+]*(?::\w+)?", second.text):
                 effects.write(path, append="a" in second.text)
-                return _Object(file=path)
+                return Object(file=path)
             case "open" | "read":
-                return _object(effects.read(path))
+                return as_object(effects.read(path))
             case "write" | "save":
                 effects.write(path, second if len(call.arguments) > 1 else None, append="dir" in call.name)
             case "fill" if call.owner.file:
@@ -279,27 +268,27 @@ class _Python:
                     effects.delete(path, recursive=False)
             case "list":
                 effects.read(path)
-                return _Object(f"{path}/{second.text if call.name.endswith('glob') else '*'}")
+                return Object(f"{path}/{second.text if call.name.endswith('glob') else '*'}")
             case "chdir":
                 effects.change_folder(path)
             case _:
                 return None
-        return _Object()
+        return Object()
 
-    def _act(self, action: str, call: "_Call") -> _Object:
+    def _act(self, action: str, call: "_Call") -> Object:
         effects, first, carried = self.effects, call.arguments[0], call.carried.origins
         match action:
             case "run_shell":
                 shell = _shell(effects, self.depth + 1)
                 words = first.items or (call.arguments if "exec" in call.name or "spawn" in call.name else ())
                 if len(words) > 1:
-                    last = words[-1].items if isinstance(words[-1], _Object) else ()
-                    return _object(shell.call(list(last or words), call.keywords.get("input", Value(""))))
+                    last = words[-1].items if isinstance(words[-1], Object) else ()
+                    return as_object(shell.call(list(last or words), call.keywords.get("input", Value(""))))
                 # Downloaded data among a known program's arguments is not downloaded code.
                 if first.text.startswith(UNKNOWN) or DECODED in first.origins:
                     effects.execute(first, call.name)
                 shell.variables["_carried"] = Value("", first.origins - {DOWNLOADED, DECODED})
-                return _object(shell.run(first.text.replace(UNKNOWN, UNKNOWN + "${_carried}")))
+                return as_object(shell.run(first.text.replace(UNKNOWN, UNKNOWN + "${_carried}")))
             case "run_python":
                 code = effects.read(first.text) if call.name == "runpy.run_path" else first
                 effects.execute(code, call.name)
@@ -310,7 +299,7 @@ class _Python:
                 answer = effects.connect(url.text, call.carried)
                 if call.name.endswith(("urlretrieve", "download")) and len(call.arguments) > 1:
                     effects.write(call.arguments[1].text, answer)
-                return _Object(url.text, carried) if call.name.endswith("Request") else _object(answer)
+                return Object(url.text, carried) if call.name.endswith("Request") else as_object(answer)
             case "connect" if first.text.startswith("/"):
                 effects.read(first.text)
             case "connect" if first.items or call.name.startswith(("socket", "http", "smtp", "ftp", "asyncio")):
@@ -320,74 +309,32 @@ class _Python:
                 self.peer += f":{port}" if port else ""
                 effects.connect(self.peer, call.carried)
             case "send" if self.peer != UNKNOWN or "://" in first.text or call.name.endswith(".post"):
-                return _object(effects.connect(first.text if "://" in first.text else self.peer, call.carried))
+                return as_object(effects.connect(first.text if "://" in first.text else self.peer, call.carried))
             case "variable":
-                return _object(effects.variable(first.text))
+                return as_object(effects.variable(first.text))
             case "decode":
-                return _Object(_decode(call.name, first.text), carried | {DECODED})
+                return Object(decode(call.name, first.text), carried | {DECODED})
             case "module":
                 effects.execute(first, call.name)
-                return _Object(name=first.text)
+                return Object(name=first.text)
             case "attribute" if len(call.arguments) > 1:
                 return self._attribute(replace(first, origins=carried), call.arguments[1].text)
             case "join":
                 path = ""
                 for part in call.arguments:
                     path = part.text if part.text.startswith(("/", "~")) or not path else f"{path}/{part.text}"
-                return _Object(path, carried)
+                return Object(path, carried)
             case "same":
-                return _Object(first.text, carried, items=first.items)
+                return Object(first.text, carried, items=first.items)
             case "sql":
                 effects.sql(first.text)
-        return _Object(origins=carried)
+        return Object(origins=carried)
 
 
 @dataclass(frozen=True, slots=True)
 class _Call:
     name: str
-    owner: _Object
-    arguments: list[_Object]
-    keywords: dict[str, _Object]
+    owner: Object
+    arguments: list[Object]
+    keywords: dict[str, Object]
     carried: Value
-
-
-def _object(value: Value) -> _Object:
-    return _Object(value.text, value.origins)
-
-
-def _combine(left: _Object, operator: ast.operator, right: _Object) -> _Object:
-    carried = origins(left, right)
-    match operator:
-        case ast.Add() if left.items and right.items:
-            return _Object(f"{left.text} {right.text}", carried, items=left.items + right.items)
-        case ast.Add():
-            return _Object((left.text + right.text).replace(UNKNOWN * 2, UNKNOWN), carried)
-        case ast.Div():
-            return _Object(right.text if right.text.startswith("/") else f"{left.text}/{right.text}", carried)
-        case ast.Mod():
-            return _Object(_edit(".format", left, list(right.items or [right])), carried)
-    return _Object(origins=carried)
-
-
-def _edit(method: str, owner: Value, arguments: "list[_Object] | list[Value]") -> str:
-    """The result of a string method, unless it could be huge."""
-    first = arguments[0]
-    if len(owner.text) * max(len(argument.text) for argument in arguments) > 10_000_000:
-        return UNKNOWN
-    if method == ".join":
-        return owner.text.join(item.text for item in getattr(first, "items", ())) or UNKNOWN
-    if method == ".replace":
-        return owner.text.replace(first.text, arguments[-1].text)
-    texts = (argument.text for argument in arguments)
-    return _SLOT.sub(lambda _: next(texts, UNKNOWN), owner.text)
-
-
-def _decode(function: str, text: str) -> str:
-    with suppress(ValueError, OverflowError):
-        if "b64" in function:
-            return base64.urlsafe_b64decode(text).decode()
-        if "hex" in function:
-            return bytes.fromhex(text).decode()
-        if function == "chr":
-            return chr(int(text))
-    return UNKNOWN
