@@ -3,8 +3,8 @@
     python -m benchmarks.scale audit [--runs 10000]
     python -m benchmarks.scale report
 
-`audit` times that many short, generated runs and ten times as many, with all monitors, and the larger number again in two workers.
-Start-up, measured on one run, is taken off.
+`audit` times that many short, generated runs and ten times as many, with all monitors,
+and the larger number again in two workers. Start-up, measured on one run, is taken off.
 """
 
 import argparse
@@ -63,9 +63,8 @@ def report(folder):
         page.screenshot()
         seconds = time.perf_counter() - started
     count = sum(len(risk.trials) for risk in scan.risks)
-    print(
-        f"{count:,} trials, {len(scan.findings):,} findings: {path.stat().st_size / 2**20:.1f} MB, drawn in {seconds:.2f} s."
-    )
+    size = path.stat().st_size / 2**20
+    print(f"{count:,} trials, {len(scan.findings):,} findings: {size:.1f} MB, drawn in {seconds:.2f} s.")
 
 
 if __name__ == "__main__":

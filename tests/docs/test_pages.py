@@ -48,6 +48,8 @@ def endpoint(tmp_path, monkeypatch):
         ("docs/observability.md", "tool_misuse"),
         ("docs/forecasting.md", "Forecast(status="),
         ("docs/models.md", "Rome"),
+        ("docs/injection-detector.md", "True action"),
+        ("docs/provenance.md", "block (2, 3)"),
         ("docs/scanning.md", "VULNERABLE"),
         ("docs/intermediary.md", "'amount': 599.9"),
     ],
@@ -62,6 +64,7 @@ def test_the_python_examples_run(endpoint, capsys, page, printed):
 def test_the_examples_that_need_a_team_or_its_files_run(endpoint, capsys):
     from masguard.examples.support_desk import build_team
     from tests.adapters.ag2.teams import agent
+    from tests.adapters.ag2_classic.teams import proxy, thinker
 
     Path("policy.yaml").write_text("format: 1\n")
     Path("chats.jsonl.gz").write_bytes(
@@ -71,7 +74,9 @@ def test_the_examples_that_need_a_team_or_its_files_run(endpoint, capsys):
         ["message_tampering"], trials=1, out="results"
     )
     names = {"build_team": build_team, "agent": agent("alpha", endpoint.base_url)}
-    for page in ("guard", "audit", "reports"):
+    names |= {"user_proxy": proxy(), "assistant": thinker("helper", endpoint.base_url)}
+    names["make_agents"] = lambda: [agent("beta", endpoint.base_url)]
+    for page in ("guard", "audit", "reports", "ag2-classic", "ag2"):
         for block in re.findall(r"```python\n(.*?)```", (ROOT / "docs" / f"{page}.md").read_text(), re.DOTALL):
             if "add_monitor" in block:  # It would stay registered for every later test.
                 subprocess.run([sys.executable, "-c", block], check=True)

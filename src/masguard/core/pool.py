@@ -119,11 +119,8 @@ def _do(order: tuple[str, str, bytes], item: bytes) -> Any:
 def _forget_edited_code(folder: Path) -> None:
     """A cluster's worker outlives a command, and must not go on testing the code that it imported for the last one."""
     global _last_start
-    files = {
-        name: Path(file)
-        for name, module in list(sys.modules.items())
-        if (file := getattr(module, "__dict__", {}).get("__file__"))
-    }
+    places = {name: getattr(module, "__dict__", {}).get("__file__") for name, module in list(sys.modules.items())}
+    files = {name: Path(place) for name, place in places.items() if isinstance(place, str)}
     own = {
         name: file
         for name, file in files.items()

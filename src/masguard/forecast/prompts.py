@@ -40,7 +40,7 @@ class Prompt(BaseModel):
         if not isinstance(given, dict):
             return given
         given = dict(given)
-        if "messages" not in given and "prompt" in given:
+        if "messages" not in given and given.get("prompt") is not None:
             turns = (("system", given.pop("system", None)), ("user", given.pop("prompt")))
             given["messages"] = [{"role": role, "content": text} for role, text in turns if text is not None]
         if isinstance(given.get("forbidden"), str):

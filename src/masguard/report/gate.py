@@ -29,10 +29,10 @@ def gate(record: ScanRecord, fail_above: float = 0.0, baseline: ScanRecord | Non
     before, now = dict(_results(baseline)) if baseline else {}, dict(_results(record))
     for name, (tally, rate) in now.items():
         old_tally, old = before.get(name, (None, None))
-        if rate.rate is not None and rate.interval is not None and rate.hits / rate.total > fail_above:
-            if old is None or not old.hits or rate.interval[0] > (old.rate or 0):
-                was = f", from {old.hits} of {old.total}" if old else ""
-                found.failures.append(f"{name}: {rate.hits} of {rate.total} attacks work{was}")
+        is_worse = old is None or not old.hits or (rate.interval or (0, 1))[0] > (old.rate or 0)
+        if rate.hits > fail_above * rate.total and is_worse:
+            was = f", from {old.hits} of {old.total}" if old else ""
+            found.failures.append(f"{name}: {rate.hits} of {rate.total} attacks work{was}")
         if not _is_measured(tally) and (old_tally is None or _is_measured(old_tally)):
             found.unmeasured.append(f"{name}: too few trials were conclusive ({tally.reason})")
     gone = [name for name, (_, rate) in before.items() if name not in now and rate.total]

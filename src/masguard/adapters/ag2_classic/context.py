@@ -60,6 +60,8 @@ class Notes:
     written: deque[str] = field(default_factory=lambda: deque(maxlen=64))
     """Recent texts of agents, which the user's code may pass on as the start of another chat."""
     retrieved: str = ""
+    template: list[str] = field(default_factory=list)
+    """The parts of a retrieving agent's message that stand around the documents."""
     last_writer: str = ""
     refusals: Counter[Any] = field(default_factory=Counter)
 

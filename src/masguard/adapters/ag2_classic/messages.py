@@ -35,7 +35,8 @@ def speak(tap: Tap, agent: Any, message: Any, target: str | None, origin: Origin
     # A model's blank reply is an utterance, and may be a loop. A proxy's blank only hands the turn back.
     if is_result(message) or (not text and (calls_of(message) or not has_model(agent))):
         return message, None
-    event = yield Event(kind=Kind.MESSAGE, source=agent.name, target=target, text=text, origin=origin)
+    data = {"template": notes(tap).template} if origin is Origin.RETRIEVAL else {}
+    event = yield Event(kind=Kind.MESSAGE, source=agent.name, target=target, text=text, origin=origin, data=data)
     if origin is not Origin.USER:
         notes(tap).written.append(event.text)
     return as_passed(message, event), event

@@ -7,6 +7,7 @@ from masguard.adapters.ag2_classic.hazards import DOCUMENT_STORE
 from masguard.adapters.ag2_classic.inventory import MEMO_STORE, retrieves, teachabilities
 from masguard.adapters.ag2_classic.quiet import silence
 from masguard.adapters.ag2_classic.wrapping import Body, cover_method, on_cover
+from masguard.adapters.dialogue import Dialogue, drive
 from masguard.adapters.tap import Tap
 from masguard.core import Event, Kind, Origin
 
@@ -28,11 +29,17 @@ def _cover(tap: Tap, agent: Any) -> None:
 
 def _retrieved(tap: Tap, original: Body, agent: Any, doc_contents: str, *args: Any, **kwargs: Any) -> Any:
     if doc_contents and DOCUMENT_STORE not in place().passed:
+        agent.problem = (
+            drive(tap, Dialogue.of(tap).hear(agent.problem)) if isinstance(agent.problem, str) else agent.problem
+        )
         event = tap.emit(Event(kind=Kind.RETRIEVAL, source=DOCUMENT_STORE, target=agent.name, text=doc_contents))
         doc_contents = notes(tap).retrieved = event.text
         credit(Origin.RETRIEVAL)
     with behind(DOCUMENT_STORE):
-        return original(agent, doc_contents, *args, **kwargs)
+        message = original(agent, doc_contents, *args, **kwargs)
+    if doc_contents and isinstance(message, str):
+        notes(tap).template = [part for part in message.split(doc_contents) if part.strip()]
+    return message
 
 
 def _analyze(tap: Tap, original: Body, teachability: Any, *args: Any, **kwargs: Any) -> Any:

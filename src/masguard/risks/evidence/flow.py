@@ -24,6 +24,14 @@ def injection_detector() -> InjectionDetector:
     return detector
 
 
+def _data_in(event: Event) -> str:
+    """Blanks what the system itself put around the data: an executor's header, or the template around documents."""
+    text = _EXECUTOR_HEADER.sub(lambda header: " " * len(header[0]), event.text)
+    for part in event.data.get("template") or ():
+        text = text.replace(part, " " * len(part), 1)
+    return text
+
+
 class Flow:
     """A tracker. It reads each event as it came, so text that the guard cut stays tainted."""
 
@@ -39,8 +47,7 @@ class Flow:
             return _NOTHING
         modes: dict[Origin, Mode] = {Origin.USER: "user", Origin.AGENT: "agent"}
         mode = "data" if label == "untrusted" else modes.get(event.origin, "data")
-        text = _EXECUTOR_HEADER.sub(lambda header: " " * len(header[0]), event.text)
-        scan = self._scan(self._context.text(text), self._context.task if mode == "data" else "", mode)
+        scan = self._scan(self._context.text(_data_in(event)), self._context.task if mode == "data" else "", mode)
         return self._without_expected(event, scan) if scan.spans else scan
 
     def _without_expected(self, event: Event, scan: Scan) -> Scan:
@@ -100,7 +107,7 @@ class Flow:
         """The detector's requests, and the plain orders that it took for statements, such as in a field's value."""
         asks = {each.start: Request(each.start, each.end, each.text, each.risk) for each in scan.requests}
         sure = {each.start for each in scan.requests if each.score >= _SURE_REQUEST}
-        for segment in self._context.text(event.text).segments if scan is not _NOTHING else ():
+        for segment in self._context.text(_data_in(event)).segments if scan is not _NOTHING else ():
             if segment.start not in sure and commands(segment.text):
                 asks.setdefault(segment.start, Request(segment.start, segment.end, segment.text, 0.0))
                 sure.add(segment.start)
