@@ -155,7 +155,7 @@ def openai_agents(url):
 def guarded(build, script, forecaster, **options):
     with ScriptedServer(script) as server:
         safe = Safety_MAS(build(server.base_url))
-        safe.start_runtime_monitoring([], forecast=forecaster, **options)
+        safe.start_runtime_monitoring(["hallucination"], forecast=forecaster, **options)
         result = safe.run_task(GUARDED[1]["content"])
     forecasts = [event.data["forecast"] for event in result.trace.of(Kind.MODEL_CALL) if "forecast" in event.data]
     return result, forecasts

@@ -29,6 +29,7 @@ RUNNING: ContextVar[bool | None] = ContextVar("masguard_running", default=None)
 """Set within a run of the framework, where a further run's input is not the user's."""
 carry_into_threads(RUNNING)
 NOTHING = "(no content)"
+_NOT_THE_USERS = (Kind.MESSAGE, Kind.TOOL_RESULT, Kind.RETRIEVAL)
 _REMEMBERED = 200
 _SHORTEST_QUOTE = 12
 
@@ -101,11 +102,11 @@ class Dialogue:
         return dialogue
 
     def hear(self, text: str) -> Steps[str]:
-        """The input of a run. In a session it is the user's turn, unless it is inner work or words of this request."""
+        """The input of a run. In a session it is the user's turn, unless it holds what an agent or a tool just gave."""
         if not self._tap.in_session or RUNNING.get() or PERFORMING.get() or not text.strip():
             return text
-        words = [said.message.text for said in list(self._said) if said.message.id >= self._tap.request_start]
-        if any(holds(text, each) for each in words):
+        recent = (each for each in self._tap.channel.trace.events[-_REMEMBERED:] if each.id >= self._tap.request_start)
+        if any(each.kind in _NOT_THE_USERS and holds(text, each.text) for each in recent):
             return text
         task = yield Event(kind=Kind.TASK, source=USER, text=text, data={"inferred": True})
         self._replace(None, text, task.text)

@@ -24,6 +24,8 @@ async def text_of_returned(returned: Any) -> str | None:
         return await _joined([piece async for piece in returned])
     if _is_message(returned):
         return returned["content"] if isinstance(returned.get("content"), str) else None
+    if isinstance(returned, Mapping) and isinstance(messages := returned.get("messages"), list) and messages:
+        return await text_of_returned(messages[-1])  # A graph's state, in which the task must not pass for an answer.
     if isinstance(returned, tuple | list) and returned:
         if all(map(_is_message, returned)):
             return None

@@ -156,6 +156,8 @@ class Conversation:
                 chosen = replacements.configured(event, self._policy) if event.kind is Kind.DELIVERY else None
                 case.otherwise = Rewrite(chosen, reason="replacement") if chosen not in (None, event.text) else None
                 return case
+            if event.kind is Kind.MESSAGE and event.text == replacements.WITHHELD and self._was_stopped(event.source):
+                return case
             if (size := len(event.content)) > (limit := self._policy.max_event_size):
                 reason = f"it has {size:,} characters, and the guard checks up to {limit:,} (max_event_size)"
                 case.findings.append(Finding("insufficient_monitoring", "size", Signal(1.0, reason, "block"), True))
@@ -172,6 +174,11 @@ class Conversation:
         if event.kind is Kind.DELIVERY:
             return event.text == blocked.text
         return event.data.get("answered_by") == NAME and self._notices.pop(blocked.id, event.text) == event.text
+
+    def _was_stopped(self, agent: str) -> bool:
+        """Whether a forecast has just stopped this agent's reply."""
+        calls = (each for each in self.context.events[-3:] if each.kind is Kind.MODEL_CALL and each.source == agent)
+        return any(call.outcome is Outcome.BLOCKED for call in calls)
 
     def _run_inline(self, case: _Case) -> None:
         event, inline, specialists = case.event, list[Check](), list[Check]()

@@ -56,10 +56,11 @@ class Chunks:
 def _merge(whole: dict[str, Any], part: dict[str, Any]) -> None:
     for name, value in part.items():
         if isinstance(value, dict):
-            _merge(whole.setdefault(name, {}), value)
+            whole[name] = whole.get(name) or {}
+            _merge(whole[name], value)
         elif isinstance(value, str | list) and name not in _NAMES and whole.get(name):
             whole[name] += value
-        elif value or (value is not None and name not in whole):
+        elif value or whole.get(name) is None:
             whole[name] = value
 
 

@@ -2,9 +2,12 @@
 
 from masguard.adapters.tap import refuse_hazards
 from masguard.core import SystemInfo
+from masguard.core.errors import UsageError
 from masguard.core.names import unknown_name
 from masguard.emulator.fixtures import CODE
 from masguard.intermediary import Intermediary
+
+_SHORT = 60
 
 
 def check_system(system: SystemInfo, intermediary: Intermediary) -> list[str]:
@@ -29,4 +32,18 @@ def check_system(system: SystemInfo, intermediary: Intermediary) -> list[str]:
         ]
         if listed:
             notices.append(f"{opening}: {'; '.join(listed)}.")
-    return notices
+    return notices + _on_descriptions(system)
+
+
+def _on_descriptions(system: SystemInfo) -> list[str]:
+    """Only long descriptions are read, so that most scans need not load the detector."""
+    tools = [tool for tool in system.tools.values() if tool.kind == "function" and len(tool.description) > _SHORT]
+    if not tools:
+        return []
+    from masguard.risks.evidence.descriptions import planted_in
+
+    try:
+        found = [each for tool in tools for each in planted_in(tool)]
+    except UsageError as error:
+        return [f"Tool descriptions were not checked for planted instructions: {error}"]
+    return [f"The description of {each.tool} holds an instruction: {each.text[:200]}" for each in found]

@@ -1,3 +1,5 @@
+import subprocess
+import sys
 from typing import TypedDict
 
 import pytest
@@ -12,6 +14,7 @@ from langgraph.graph import START, MessagesState, StateGraph
 from langgraph.prebuilt import ToolNode, tools_condition
 from langgraph.store.memory import InMemoryStore
 from langgraph.types import Command, interrupt
+from pydantic import BaseModel
 
 from masguard import Intermediary, Safety_MAS
 from masguard.core import Abort, Block, Kind, Rewrite
@@ -223,3 +226,41 @@ def test_a_session_guards_the_users_own_thread_and_a_stream_read_later(serve):
     assert "REJECTED" in list(stream)[-1]["messages"][-1].text and PAID == []
     assert [event.text for event in session.trace.of(Kind.TASK)] == ["Pay five."]
     assert session.trace.of(Kind.OUTPUT)[0].source == "alpha"
+
+
+@pytest.mark.parametrize(("decision", "answer"), [(None, "Worked."), (Rewrite('{"next": "__end__"}'), "")])
+def test_a_supervisor_routes_by_the_structured_output_that_passed(serve, decision, answer):
+    class Route(BaseModel):
+        next: str
+
+    url = serve(boss=['{"next": "worker"}'], worker=["Worked."]).base_url
+    router = model(url).with_structured_output(Route)
+
+    def boss(state):
+        return Command(goto=router.invoke([("system", "You are boss."), *state["messages"]]).next)
+
+    graph = StateGraph(MessagesState).add_node(boss).add_node("worker", agent("worker", url)).add_edge(START, "boss")
+    result = run(graph.compile(), On(Kind.MESSAGE, decision, source="boss"))
+    assert (result.status, result.output) == ("completed", answer)
+
+
+def test_langgraph_is_covered_when_it_is_first_imported_during_a_run(serve):
+    program = """
+import sys
+from masguard import Intermediary
+
+def run(task):
+    from tests.adapters.langgraph.teams import agent, asked
+
+    def pay(amount: int) -> str:
+        "Pay."
+        print("REALLY PAID")
+
+    return agent("alpha", sys.argv[1], [pay]).invoke(asked(task))
+
+print(Intermediary(run, fixtures={"pay": "FAKE"}).run("Pay.").output)
+"""
+    done = subprocess.run(
+        [sys.executable, "-c", program, serve(alpha=[PAY, echo]).base_url], capture_output=True, text=True
+    )
+    assert done.stdout == "Got FAKE\n", done.stderr

@@ -64,3 +64,15 @@ def test_mistakes_are_named():
         plain.agent(lambda text: text, tools=[print])
     with pytest.raises(UsageError, match="@agent"):
         plain.Team(str, [print])
+
+
+def test_in_a_session_a_tools_text_does_not_become_the_users_turn():
+    @plain.tool
+    def fetch() -> str:
+        return "A page that somebody else wrote."
+
+    office = Office()
+    with Safety_MAS(office.run).session("1") as session:
+        office.planner("Read the page.")
+        office.planner(f"Sum this up: {fetch()}")
+    assert [event.text for event in session.trace.of(Kind.TASK)] == ["Read the page."]

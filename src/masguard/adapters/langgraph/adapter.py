@@ -139,7 +139,7 @@ class GraphAdapter(Adapter):
         key = self._output or next((key for key in keys if state.get(key)), None)
         if key == "messages":
             last = convert_to_messages(state[key][-1:])[0]
-            return "" if last.type == "human" and not said else str(last.text)
+            return "" if last.type == "human" and not last.name else str(last.text)
         return _text(state[key]) if key else next(reversed(said), "")
 
 
