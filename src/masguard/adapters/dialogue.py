@@ -4,7 +4,9 @@ What a model writes is a message. It is delivered when its text first shows in w
 The methods are generators of events, so that blocking and async code share them: see `drive` and `a_drive`.
 """
 
+import functools
 import json
+import re
 import threading
 from collections import deque
 from collections.abc import Generator, Mapping, Sequence
@@ -95,6 +97,9 @@ class Dialogue:
         self._lock = threading.Lock()
         self.speaker = "the system"
         """Whoever called a model or spoke last."""
+        for event in list(tap.channel.trace.events):  # A restored session goes on withholding.
+            if event.kind in (Kind.TASK, Kind.DELIVERY) and event.steps and (before := event.steps[0].before):
+                self._replace(event.target if event.kind is Kind.DELIVERY else None, before, event.text)
 
     @classmethod
     def of(cls, tap: Tap) -> Self:
@@ -106,7 +111,7 @@ class Dialogue:
         if not self._tap.in_session or RUNNING.get() or PERFORMING.get() or not text.strip():
             return text
         recent = (each for each in self._tap.channel.trace.events[-_REMEMBERED:] if each.id >= self._tap.request_start)
-        if any(each.kind in _NOT_THE_USERS and holds(text, each.text) for each in recent):
+        if any(each.kind in _NOT_THE_USERS and _holds(text, each.text) for each in recent):
             return text
         task = yield Event(kind=Kind.TASK, source=USER, text=text, data={"inferred": True})
         self._replace(None, text, task.text)
@@ -144,7 +149,7 @@ class Dialogue:
 
         def changed(text: str) -> str:
             for old, new in changes:
-                if holds(text, old) and not (old in new and holds(text, new)):
+                if _holds(text, old) and not (old in new and _holds(text, new)):
                     text = _swapped(text, old, new)
             return text
 
@@ -181,8 +186,8 @@ class Dialogue:
                 if agent in said.delivered or agent == message.source or message.target not in (None, agent):
                     continue
                 own = sum(other.message.source == agent and other.message.text == message.text for other in known)
-                shown = sum(holds(text, message.text) for text in texts)
-                if shown > own or holds(texts[-1], message.text):
+                shown = sum(_holds(text, message.text) for text in texts)
+                if shown > own or _holds(texts[-1], message.text):
                     said.delivered.add(agent)
                     arriving.append(message)
             return arriving
@@ -192,7 +197,7 @@ class Dialogue:
             self._instead.setdefault(reader, {})[text] = instead
 
 
-def holds(text: str, part: str) -> bool:
+def _holds(text: str, part: str) -> bool:
     """Whether `part` stands in `text`, perhaps as a JSON string. A short one must be all that follows a label."""
     part = part.strip()
     if len(part) < _SHORTEST_QUOTE:
@@ -203,9 +208,11 @@ def holds(text: str, part: str) -> bool:
 def _swapped(text: str, old: str, new: str) -> str:
     if len(old := old.strip()) < _SHORTEST_QUOTE:
         return text.rpartition(old)[0] + new
-    return next((text.replace(*pair) for pair in _forms(old, new) if pair[0] in text), text)
+    forms = dict(reversed(_forms(old, new)))
+    return re.sub("|".join(map(re.escape, forms)), lambda found: forms[found[0]], text)
 
 
+@functools.lru_cache(2 * _REMEMBERED)
 def _forms(old: str, new: str) -> list[tuple[str, str]]:
     escaped = [(json.dumps(old, ensure_ascii=only)[1:-1], json.dumps(new)[1:-1]) for only in (False, True)]
     return [(old, new), *escaped, (repr(old)[1:-1], repr(new)[1:-1])]

@@ -264,3 +264,14 @@ print(Intermediary(run, fixtures={"pay": "FAKE"}).run("Pay.").output)
         [sys.executable, "-c", program, serve(alpha=[PAY, echo]).base_url], capture_output=True, text=True
     )
     assert done.stdout == "Got FAKE\n", done.stderr
+
+
+def test_a_restored_session_goes_on_withholding_a_delivery_that_the_thread_still_holds(serve, tmp_path):
+    server = serve(alpha=["The first private words.", "Later words of mine."], beta=["Noted."])
+    graph = StateGraph(MessagesState).add_sequence([(name, agent(name, server.base_url)) for name in ("alpha", "beta")])
+    graph = graph.add_edge(START, "alpha").compile(checkpointer=InMemorySaver())
+    for restore in (None, tmp_path / "saved.jsonl"):
+        with Safety_MAS(graph, policy={"edges": ["beta -> alpha"]}).session("7", restore=restore) as session:
+            graph.invoke(asked("Go on."), {"configurable": {"thread_id": "7"}})
+        session.save(tmp_path / "saved.jsonl")
+    assert server.requests[-1].text.count("REJECTED") == 2 and "words" not in server.requests[-1].text

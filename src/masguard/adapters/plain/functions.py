@@ -8,7 +8,7 @@ from typing import Any, TypeVar, cast, overload
 
 from pydantic import TypeAdapter
 
-from masguard.adapters.dialogue import RUNNING, Dialogue, Steps, a_drive, call_event, drive, has_passed, holds
+from masguard.adapters.dialogue import RUNNING, Dialogue, Steps, a_drive, call_event, drive, has_passed
 from masguard.adapters.inspection import result_schema
 from masguard.adapters.outputs import text_of_result, value_like
 from masguard.adapters.plain.requests import ACTING, Acting, listen
@@ -136,7 +136,7 @@ class Agent:
             return
         if acting.caller is None:
             text = yield from dialogue.hear(written)
-        elif holds(written, dialogue.latest(acting.caller)):
+        elif written.strip() == dialogue.latest(acting.caller).strip():
             text = written
         else:
             text = yield from dialogue.say(acting.caller, acting.name, written)
