@@ -123,11 +123,14 @@ def test_a_scan_that_is_killed_again_and_again_repeats_no_finished_trial(masguar
     whole = masguard(*SCAN, "--out", "whole")[1]
     command, chance = [sys.executable, "-m", "masguard", *SCAN, "--out", "cut", "--resume"], random.Random(0)
     server.latency = 0.03
-    for requests in (2, 25, 15):  # During the first clean run, and twice among the trials.
-        goal, process = len(server.requests) + requests, subprocess.Popen(command, stderr=subprocess.DEVNULL)
-        while len(server.requests) < goal and process.poll() is None:
+    for trials in (0, 2, 5):  # During the first clean run, and twice among the trials.
+        asked, process = (
+            len(server.requests),
+            subprocess.Popen([*command, "--concurrency", "2"], stderr=subprocess.DEVNULL),
+        )
+        while (len(server.requests) == asked or len(saved("cut")) < trials) and process.poll() is None:
             time.sleep(0.002)
-        time.sleep(chance.uniform(0, 0.05))
+        time.sleep(chance.uniform(0, 0.03))
         process.kill()
         assert process.wait() == -9
     before = saved("cut")
