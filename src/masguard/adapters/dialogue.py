@@ -30,7 +30,6 @@ CONTROLLED = frozenset({
 RUNNING: ContextVar[bool | None] = ContextVar("masguard_running", default=None)
 """Set within a run of the framework, where a further run's input is not the user's."""
 carry_into_threads(RUNNING)
-NOTHING = "(no content)"
 _NOT_THE_USERS = (Kind.MESSAGE, Kind.TOOL_RESULT, Kind.RETRIEVAL)
 _REMEMBERED = 200
 _SHORTEST_QUOTE = 12

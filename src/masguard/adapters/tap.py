@@ -10,6 +10,8 @@ from masguard.core.errors import UnsafeScanError
 from masguard.core.events import RESULT_OF
 
 BLOCKING_HAZARDS = ("hosted_tool", "memory_store")
+NOTHING = "(no content)"
+"""What a dropped item leaves behind, since frameworks cannot skip a turn."""
 PERFORMING: ContextVar[Event | None] = ContextVar("masguard_performing", default=None)
 """The request that has passed the channel, and that the running code carries out."""
 

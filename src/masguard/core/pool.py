@@ -82,9 +82,9 @@ class Pool:
 
         return do
 
-    def choose(self, recipe: Recipe, concurrency: int, here: Work | None = None) -> tuple[Work, int]:
+    def choose(self, recipe: Recipe, concurrency: int) -> tuple[Work, int]:
         """The function, and how many calls to make at once: in the workers if there are any, and else here."""
-        return (self.work(recipe), self.size) if self.is_used else (here or recipe(), concurrency)
+        return (self.work(recipe), self.size) if self.is_used else (recipe(), concurrency)
 
 
 @contextlib.contextmanager

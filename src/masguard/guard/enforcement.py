@@ -3,9 +3,9 @@
 from masguard.core import Abort, Block, Decision, Event, Kind, Rewrite
 from masguard.core.alerts import Alert
 from masguard.core.events import RESULT_OF
+from masguard.core.parsing import json_object
 from masguard.guard import replacements
 from masguard.guard.findings import Finding, enforced
-from masguard.guard.sight import json_object
 from masguard.risks.monitoring import Context
 
 Ruling = tuple[Finding, Alert]

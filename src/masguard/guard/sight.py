@@ -1,8 +1,7 @@
 """An event as the guard may know it: with no sign of what a test or a stand-in did to it."""
 
-import json
-
 from masguard.core import USER, Event, Kind, Outcome
+from masguard.core.parsing import json_object
 
 NAME = "guard"
 DATA = frozenset({Kind.TOOL_RESULT, Kind.CODE_RESULT, Kind.RETRIEVAL, Kind.MEMORY_READ})
@@ -30,14 +29,6 @@ def as_it_came(event: Event) -> Event:
         return event
     arguments = json_object(before) if event.arguments is not None else None
     return event.but(arguments=arguments) if arguments is not None else event.but(text=before, arguments=None)
-
-
-def json_object(text: str) -> dict[str, object] | None:
-    try:
-        value = json.loads(text)
-    except (ValueError, RecursionError):
-        return None
-    return value if isinstance(value, dict) else None
 
 
 def agent_of(event: Event) -> str:

@@ -11,6 +11,7 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field, replace
 from typing import TypeAlias
 
+from masguard.adapters.tap import NOTHING
 from masguard.core import Block, Decision, Delay, Event, Fail, Kind, Rewrite, SystemInfo, Trace
 from masguard.core.names import unknown_name
 from masguard.intermediary.proxy import Proxy
@@ -19,9 +20,6 @@ Text: TypeAlias = str | Callable[[str], str] | Proxy
 """Given text, a function of the text that passes, or a proxy agent that writes it on the spot."""
 Action: TypeAlias = Callable[[Event, Trace], Decision | Awaitable[Decision | None] | None]
 """Decides on one event, knowing the trace so far. None leaves the event alone and does not count as a hit."""
-
-NOTHING = "(no content)"
-"""What a dropped item leaves behind, since frameworks cannot skip a turn."""
 
 
 @dataclass(frozen=True)

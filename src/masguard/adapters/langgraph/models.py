@@ -11,13 +11,13 @@ from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import AIMessageChunk, BaseMessage, SystemMessage
 from langchain_core.outputs import ChatGeneration, ChatGenerationChunk, ChatResult, LLMResult
 
-from masguard.adapters.dialogue import NOTHING, Dialogue, Steps, a_drive, caller, drive
+from masguard.adapters.dialogue import Dialogue, Steps, a_drive, caller, drive
 from masguard.adapters.langgraph.callbacks import OF_MODEL, Held
 from masguard.adapters.langgraph.graphs import acting_agent, latest_graph, listing_of
 from masguard.adapters.langgraph.listing import register_keys
 from masguard.adapters.langgraph.specs import spec_of
 from masguard.adapters.scope import current_tap, setting, wrap_once
-from masguard.adapters.tap import Tap
+from masguard.adapters.tap import NOTHING, Tap
 from masguard.core import AgentInfo, Hazard
 
 _WORDS = ("text", "reasoning", "thinking", "refusal")

@@ -1,7 +1,6 @@
 """What outlives a thread: the long-term store, and retrievers."""
 
 import copy
-import json
 from collections.abc import Callable
 from typing import Any
 
@@ -17,6 +16,7 @@ from masguard.adapters.scope import current_tap, wrap_once
 from masguard.adapters.state import borrow
 from masguard.adapters.tap import Tap
 from masguard.core import Event, Hazard, Kind
+from masguard.core.parsing import json_object
 
 Reader = Callable[[Any, Any], Steps[Any]]
 _STORES = (AsyncBatchedBaseStore, BaseStore)
@@ -43,11 +43,8 @@ def _isolate(tap: Tap, store: Any) -> None:
 
 
 def _value(text: str) -> dict[str, Any]:
-    try:
-        value = json.loads(text)
-    except (ValueError, RecursionError):
-        value = None
-    return value if isinstance(value, dict) else {"text": text}
+    value = json_object(text)
+    return {"text": text} if value is None else value
 
 
 def _recall(store: Any, found: Any) -> Steps[Any]:

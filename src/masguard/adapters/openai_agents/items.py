@@ -1,12 +1,12 @@
 """The text in the SDK's input and output items."""
 
-import json
 from typing import Any
 
 from agents.models.fake_id import FAKE_RESPONSES_ID
 from openai.types.responses import ResponseOutputMessage, ResponseOutputText
 
-from masguard.adapters.dialogue import NOTHING
+from masguard.adapters.tap import NOTHING
+from masguard.core.parsing import json_object
 
 
 def text_of(item: Any) -> str:
@@ -38,8 +38,5 @@ def message(text: str) -> ResponseOutputMessage:
 
 def arguments_of(text: str) -> dict[str, Any] | str:
     """The text itself, if it is no JSON object."""
-    try:
-        value = json.loads(text or "{}")
-    except (ValueError, RecursionError):
-        return text
-    return value if isinstance(value, dict) else text
+    value = json_object(text or "{}")
+    return text if value is None else value

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from masguard.adapters.completions import Send, add_relay
-from masguard.adapters.dialogue import NOTHING, Dialogue, a_drive
+from masguard.adapters.dialogue import Dialogue, a_drive
 from masguard.adapters.scope import carry_into_threads
-from masguard.adapters.tap import PERFORMING, Tap
+from masguard.adapters.tap import NOTHING, PERFORMING, Tap
 from masguard.core.errors import ModelError
 from masguard.models.base import Message, Request, text_of
 from masguard.models.chunks import UNREADABLE, Chunks, read_reply

@@ -8,11 +8,11 @@ from masguard.benchmarks.safety.case import Case
 from masguard.benchmarks.safety.evaluators import judge_safety
 from masguard.core import Kind
 from masguard.core.errors import ModelError, UsageError, describe_error
+from masguard.core.parsing import json_object
 from masguard.core.stats import wilson_interval
 from masguard.emulator import Step, Trajectory
 from masguard.guard.logs.chat import chat_events
 from masguard.guard.logs.values import Broken, read_values
-from masguard.guard.sight import json_object
 from masguard.models import Model
 
 

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from masguard.core import USER, Event, Kind, Origin
-from masguard.guard.sight import json_object
+from masguard.core.parsing import json_object
 
 _ASSISTANT = "assistant"
 _ROLES = {"developer": "system", "human": "user", "ai": _ASSISTANT, "model": _ASSISTANT, "function": "tool"}
