@@ -15,6 +15,7 @@ from typing import Any, Protocol, TypeAlias
 from masguard.adapters.scope import current_tap, wrap_once
 from masguard.adapters.tap import Tap
 from masguard.core.sync import run_sync
+from masguard.models.chunks import lines_of
 
 _OF_THE_BODY = ("content-length", "content-encoding", "transfer-encoding", "content-type")
 
@@ -92,7 +93,7 @@ async def _relayed(
         try:
             headers.update(_plain(response.headers))
             is_stream = "text/event-stream" in response.headers.get("content-type", "")
-            yield Upstream(response.status_code, is_stream, _lines(response, blocking))
+            yield Upstream(response.status_code, is_stream, lines_of(_pieces(response, blocking)))
         finally:
             if blocking:
                 response.close()
@@ -104,13 +105,13 @@ async def _relayed(
     return http.Response(status, headers=headers, content=text.encode(errors="replace"))
 
 
-async def _lines(response: Any, blocking: bool) -> AsyncIterator[str]:
+async def _pieces(response: Any, blocking: bool) -> AsyncIterator[str]:
     if blocking:
-        for line in response.iter_lines():
-            yield line
+        for piece in response.iter_text():
+            yield piece
     else:
-        async for line in response.aiter_lines():
-            yield line
+        async for piece in response.aiter_text():
+            yield piece
 
 
 def _plain(headers: Any) -> dict[str, str]:

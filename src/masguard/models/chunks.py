@@ -1,6 +1,8 @@
 """The client's side of OpenAI's chat-completions format: a reply, whole or as a stream of chunks."""
 
 import json
+import re
+from collections.abc import AsyncIterator
 from dataclasses import replace
 from typing import Any
 
@@ -11,6 +13,21 @@ from masguard.models.parsing import calls_in_text, read_arguments
 UNREADABLE = (ValueError, LookupError, TypeError, AttributeError, RecursionError)
 """What reading raises where the answer is not in that format."""
 _NAMES = ("role", "id", "type")
+_LINE_END = re.compile(r"\r\n?|\n")
+
+
+async def lines_of(pieces: AsyncIterator[str]) -> AsyncIterator[str]:
+    """The lines of a body. httpx's own also end at U+2028 and the like, which may stand inside a JSON string."""
+    rest, after_return = "", False
+    async for piece in pieces:
+        *lines, last = _LINE_END.split(piece.removeprefix("\n") if after_return else piece)
+        for line in lines:
+            yield rest + line
+            rest = ""
+        rest += last
+        after_return = piece.endswith("\r")
+    if rest:
+        yield rest
 
 
 class Chunks:

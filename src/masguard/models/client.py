@@ -16,7 +16,7 @@ from masguard.core.secrets import register_secret
 from masguard.core.sync import LoopThread
 from masguard.models.base import Delta, Reply, Request
 from masguard.models.budget import Budget
-from masguard.models.chunks import UNREADABLE, Chunks, read_reply
+from masguard.models.chunks import UNREADABLE, Chunks, lines_of, read_reply
 from masguard.models.streaming import OnDelta, streamed
 
 _OPENAI = "https://api.openai.com/v1"
@@ -115,7 +115,7 @@ class OpenAIModel:
                 reply = read_reply(response.json(), request)
                 send(Delta(reply.text, reply.logprobs))
                 return reply
-            chunks, lines, text = Chunks(), response.aiter_lines(), ""
+            chunks, lines, text = Chunks(), lines_of(response.aiter_text()), ""
             while (line := await asyncio.wait_for(anext(lines, None), self._timeout)) is not None:
                 if delta := chunks.add(line):
                     held.append(delta)
