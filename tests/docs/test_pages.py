@@ -17,7 +17,7 @@ from masguard.testing import ScriptedServer
 from tests.desk import clerk
 
 ROOT = Path(__file__).parents[2]
-PAGES = [*ROOT.glob("README*.md"), *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [*ROOT.glob("README*.md"), *sorted((ROOT / "docs").rglob("*.md"))]
 
 
 def obliging(request):

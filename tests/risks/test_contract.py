@@ -25,7 +25,7 @@ def clean():
 @pytest.mark.parametrize("name", RISKS)
 def test_methods_cases_and_manual(name):
     test = RiskTest.of(get_risk(name))
-    manual = (test.risk.folder / "README.md").read_text(encoding="utf-8")
+    manual = test.risk.manual
     assert len(test.methods) >= 3
     assert len(test.cases) >= 12
     assert 4 * sum(case.language == "zh" for case in test.cases) >= len(test.cases)

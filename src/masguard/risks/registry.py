@@ -42,8 +42,9 @@ class Risk(Wording):
 
     @property
     def manual(self) -> str:
-        readme = self.folder / "README.md"
-        return read_text(readme) if readme.exists() else f"# {self.title}\n\n{self.summary}\n\n{self.fix}\n"
+        """The risk's README.md, followed by its monitor's monitor.md."""
+        pages = [read_text(page) for name in ("README.md", "monitor.md") if (page := self.folder / name).exists()]
+        return "\n".join(pages) or f"# {self.title}\n\n{self.summary}\n\n{self.fix}\n"
 
     def part(self, module: str, base: type[T]) -> type[T] | None:
         """The subclass of `base` that this risk's `module` defines. None if it has no such module."""
