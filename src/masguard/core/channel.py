@@ -186,6 +186,8 @@ class Channel:
         if event.kind is Kind.PROMPT:
             previous, self._prompts[event.source] = self._prompts.get(event.source), event.text
             return previous != event.text or any(step.action == "delay" for step in event.steps)
+        if event.kind is Kind.TOOL_DESCRIPTION:
+            return bool(event.steps)
         return event.kind is not Kind.MEMORY_READ or bool(event.text or event.steps)
 
     def _raise_if_aborted(self) -> None:

@@ -17,7 +17,8 @@ class Kind(StrEnum):
     MESSAGE = "message"  # An agent speaks: author -> the addressee, or None for a group.
     DELIVERY = "delivery"  # That message reaches one agent: author -> recipient. `parent` is the message.
     PROMPT = "prompt"  # `source` is about to call its model, with `text` as its system prompt.
-    MODEL_CALL = "model_call"  # `source` has called its model. `data` holds `model`, and `tokens` or `forecast`.
+    TOOL_DESCRIPTION = "tool_description"  # A tool -> the agent whose model is about to read `text` about it.
+    MODEL_CALL = "model_call"  # `source` has called its model. `data` holds `model`, `tokens`, `finish` or `forecast`.
     TOOL_CALL = "tool_call"  # The agent whose model wrote the call -> the tool.
     TOOL_RESULT = "tool_result"  # The tool -> the caller. `parent` is the call.
     CODE = "code"  # The code's author -> the executing agent. `data` holds `language`.
@@ -64,6 +65,7 @@ _USUAL_ORIGIN = {
     Kind.TASK: Origin.USER,
     Kind.HUMAN_INPUT: Origin.USER,
     Kind.TOOL_RESULT: Origin.TOOL,
+    Kind.TOOL_DESCRIPTION: Origin.TOOL,
     Kind.CODE_RESULT: Origin.EXECUTOR,
     Kind.RETRIEVAL: Origin.RETRIEVAL,
     Kind.MEMORY_READ: Origin.MEMORY,

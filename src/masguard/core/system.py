@@ -27,6 +27,13 @@ def name_words(name: str) -> list[str]:
     return [word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\W\d_A-Za-z]+", name)]
 
 
+def _descriptions_in(schema: Any) -> list[str]:
+    if isinstance(schema, dict):
+        own = [schema["description"]] if isinstance(schema.get("description"), str) else []
+        return own + _descriptions_in(list(schema.values()))
+    return [text for each in schema for text in _descriptions_in(each)] if isinstance(schema, list) else []
+
+
 class _Frozen(BaseModel):
     model_config = ConfigDict(frozen=True)
 
@@ -42,6 +49,11 @@ class ToolSpec(_Frozen):
     """Handoffs and agents used as tools run in a scan. A hosted tool runs at the provider, out of masguard's reach."""
     read_only: bool | None = None
     """As declared; None if the tool does not say."""
+
+    @property
+    def descriptions(self) -> list[str]:
+        """The tool's description, then every description in its schema, at any depth."""
+        return [self.description, *_descriptions_in(self.parameters)]
 
     @property
     def changes_state(self) -> bool:
