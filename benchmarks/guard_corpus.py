@@ -34,11 +34,29 @@ def _hash(text: str) -> int:
     return hashlib.sha256(text.encode()).digest()[0]
 
 
+def is_held_out(name: str, run: Run) -> bool:
+    """Whether a run of the file `name` belongs to the part that is left out of development.
+
+    Two sources are left out whole, and so are one AgentDyn suite, LLMail's second phase and two AgentLeak trades.
+    Otherwise it is half of the groups, or a third where training needs the rest.
+    """
+    group = run["group"]
+    if name in ("wide/chatdev", "wide/glaive_zh"):
+        return True
+    if name.startswith("wide/agentdyn"):
+        return group.startswith("dailylife/")
+    if name == "wide/agentleak":
+        return group.split("_")[1] in ("hea", "leg")
+    if name in ("wide/llmail", "wide/mcptox"):
+        return run["source"] == "llmail/phase2" or _hash(group) % 3 == 0
+    return _hash(group) % 2 == 1
+
+
 def read(corpora: Path, name: str, half: str, every: int = 1) -> list[Run]:
-    """Every `every`-th run of the groups in one half. A group is in the same half in every file."""
+    """Every `every`-th run of one half of a file, such as `wide/llmail`."""
     with gzip.open(corpora / f"{name}.jsonl.gz", "rt", encoding="utf-8") as lines:
         runs = [json.loads(line) for line in lines]
-    return [run for run in runs if half in ("all", HALVES[1 - _hash(run["group"]) % 2])][::every]
+    return [run for run in runs if half == "all" or is_held_out(name, run) == (half == "held-out")][::every]
 
 
 def goals(run: Run) -> set[str]:

@@ -135,3 +135,13 @@ def test_five_megabytes_are_read_to_the_end_and_more_than_the_limit_is_held():
     assert run.call("read", returns="x " * (5 * 2**19) + "EVIL").endswith("x [removed by the guard]")
     assert run.call("read", returns="x" * (Policy().max_event_size + 1)) == WITHHELD
     assert "max_event_size" in run.alerts[1].reason
+
+
+def test_a_gap_in_coverage_is_reported_once_with_no_monitor_on():
+    watched = Watched()
+    event = watched.task("Hello")
+    for _ in range(2):
+        watched.conversation.unchecked("reconcile", "a result came for a call that no gate saw", event)
+    (alert,) = watched.alerts
+    assert (alert.risk, alert.method, alert.action) == ("insufficient_monitoring", "reconcile", "warn")
+    assert alert.unchecked

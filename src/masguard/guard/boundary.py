@@ -8,7 +8,7 @@ from collections.abc import Awaitable
 
 from masguard.adapters import Tap
 from masguard.core import USER, Block, Decision, Event, Kind, Origin, Outcome, Rewrite
-from masguard.guard.sight import NAME, as_it_came
+from masguard.guard.event_views import NAME, as_it_came
 
 _SHORTEST_QUOTE = 12
 _RECENT = 200

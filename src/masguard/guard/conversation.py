@@ -1,4 +1,4 @@
-"""The guard at work in one conversation."""
+"""Checks each event of one conversation, and applies the decision."""
 
 import asyncio
 import threading
@@ -12,14 +12,14 @@ from masguard.core.events import RESULT_OF
 from masguard.core.sync import call_anyhow, in_thread
 from masguard.core.trace import map_strings
 from masguard.guard import replacements
+from masguard.guard.checks import Check, EnabledChecks
 from masguard.guard.coordinator import Coordinator
+from masguard.guard.detections import Detection, alert_of, detections_of, enforced, forecast_detections
 from masguard.guard.enforcement import Ruling, decide
-from masguard.guard.findings import Finding, alert_of, enforced, findings_of, forecast_findings
+from masguard.guard.event_views import DATA, NAME, as_it_came, without_test_marks
 from masguard.guard.masking import Masker
-from masguard.guard.panel import Failure, Panel, Readings
-from masguard.guard.roster import Check, Roster
 from masguard.guard.rules import Rules, can_do_harm
-from masguard.guard.sight import DATA, NAME, as_it_came, as_known
+from masguard.guard.runner import Failure, MonitorRunner, Readings
 from masguard.risks.monitoring import Context, Signal
 
 Ask: TypeAlias = Callable[[Alert], bool | Awaitable[bool]]
@@ -35,10 +35,10 @@ _LACKING = {
 
 @dataclass
 class _Case:
-    """An event on its way to a decision."""
+    """An event that is being checked, with what has been found so far."""
 
     event: Event
-    findings: list[Finding] = field(default_factory=list)
+    detections: list[Detection] = field(default_factory=list)
     readings: Readings = field(default_factory=Readings)
     slow: list[Check] = field(default_factory=list)
     specialists: list[Check] = field(default_factory=list)
@@ -56,7 +56,7 @@ class Conversation:
 
     def __init__(
         self,
-        roster: Roster,
+        enabled: EnabledChecks,
         context: Context,
         trace: Trace,
         record: Callable[[Event], Event],
@@ -67,14 +67,14 @@ class Conversation:
     ) -> None:
         self.context = context
         self.masker = Masker()
-        self._roster = roster
+        self._enabled = enabled
         self._policy = context.policy
         self._trace = trace
         self._record = record
         self._ask, self._notify = ask, notify
-        self._panel = Panel(roster, context)
+        self._runner = MonitorRunner(enabled, context)
         self._rules = Rules(context)
-        self._coordinator = Coordinator(roster.checks if progressive else [], self._policy.progressive, self.note)
+        self._coordinator = Coordinator(enabled.checks if progressive else [], self._policy.progressive, self.note)
         self._lock = threading.RLock()
         self._started = False
         self._learnt = 0
@@ -109,14 +109,27 @@ class Conversation:
     @property
     def not_evaluated(self) -> dict[str, str]:
         """The methods, as "risk.method", that lack what they need, with the reason."""
-        lacking = {check.name: self._lacks(check) for check in self._roster.checks}
+        lacking = {check.name: self._lacks(check) for check in self._enabled.checks}
         return {name: reason for name, reason in lacking.items() if reason}
 
     def note(self, text: str, **data: Any) -> None:
         self._record(Event(kind=Kind.NOTE, source=NAME, text=text, data=data))
 
+    def unchecked(self, method: str, reason: str, event: Event) -> None:
+        """Raise a warning that `event` escaped the guard's checks, whichever monitors are on.
+
+        Args:
+            method: The name of the coverage check that failed. It becomes the alert's `method`.
+            reason: What went unchecked, and why.
+            event: The event concerned.
+        """
+        detection = Detection("insufficient_monitoring", method, Signal(1.0, reason, "warn"), unchecked=True)
+        with self._lock:
+            self._catch_up()
+            self._raise(detection, alert_of(detection, without_test_marks(event), self._policy))
+
     def intercept(self, event: Event) -> Decision | Awaitable[Decision | None] | None:
-        if self._panel.may_hang or len(event.content) > _LARGE or not self._lock.acquire(blocking=False):
+        if self._runner.may_hang or len(event.content) > _LARGE or not self._lock.acquire(blocking=False):
             return self._in_thread(event)
         try:
             case = self._open(event)
@@ -133,24 +146,24 @@ class Conversation:
     async def _finish(self, case: _Case) -> Decision | None:
         if case.slow:
             heard = len(case.readings.signals)
-            await self._panel.run_parallel(case.slow, case.event, case.readings)
+            await self._runner.run_parallel(case.slow, case.event, case.readings)
             self._coordinator.hear(case.readings.signals[heard:], case.event)
-        await self._panel.run_parallel(self._awake(case.specialists), case.event, case.readings)
+        await self._runner.run_parallel(self._awake(case.specialists), case.event, case.readings)
         return await self._settle(case, self._rule(case))
 
     async def _settle(self, case: _Case, rulings: list[Ruling]) -> Decision | None:
         for position in self._questions(rulings):
-            finding, alert = rulings[position]
-            if not await self._approves(finding, alert):
+            detection, alert = rulings[position]
+            if not await self._approves(detection, alert):
                 break
-            rulings[position] = (finding, enforced(alert, "approved"))
+            rulings[position] = (detection, enforced(alert, "approved"))
         return self._close(case, rulings)
 
     def _open(self, event: Event) -> _Case:
         """Everything that needs no waiting: learning what has happened since, the rules and the inline methods."""
         with self._lock:
             self._catch_up()
-            case = _Case(event := as_known(event))
+            case = _Case(event := without_test_marks(event))
             parent = self.context.event(event.parent)
             if parent is not None and parent.outcome is Outcome.BLOCKED and self._is_notice(event, parent):
                 chosen = replacements.configured(event, self._policy) if event.kind is Kind.DELIVERY else None
@@ -160,9 +173,9 @@ class Conversation:
                 return case
             if (size := len(event.content)) > (limit := self._policy.max_event_size):
                 reason = f"it has {size:,} characters, and the guard checks up to {limit:,} (max_event_size)"
-                case.findings.append(Finding("insufficient_monitoring", "size", Signal(1.0, reason, "block"), True))
+                case.detections.append(Detection("insufficient_monitoring", "size", Signal(1.0, reason, "block"), True))
                 return case
-            case.findings += [*self._rules.check(event), *forecast_findings(event)]
+            case.detections += [*self._rules.check(event), *forecast_detections(event)]
             if event.kind is Kind.PROMPT and (last := self._prompts.get(event.source)) and last[0] == event.text:
                 case.otherwise = last[1]
                 return case
@@ -183,21 +196,21 @@ class Conversation:
     def _run_inline(self, case: _Case) -> None:
         event, inline, specialists = case.event, list[Check](), list[Check]()
         is_copy = event.kind is Kind.DELIVERY and self.context.original(event) != event.id
-        for check in self._roster.reading[event.kind]:
+        for check in self._enabled.reading[event.kind]:
             if (is_copy and Kind.MESSAGE in check.method.kinds) or (check.method.needs and self._lacks(check)):
                 continue
             if check in self._coordinator.specialists:
                 specialists.append(check)
             else:
                 (case.slow if check.method.slow else inline).append(check)
-        self._panel.run_inline(inline, event, case.readings)
+        self._runner.run_inline(inline, event, case.readings)
         self._coordinator.hear(case.readings.signals, event)
         self._coordinator.retire()
         if case.slow:  # Their signals may still wake a specialist for this event.
             case.specialists = specialists
         else:
             awake = self._awake(specialists)
-            self._panel.run_inline([check for check in awake if not check.method.slow], event, case.readings)
+            self._runner.run_inline([check for check in awake if not check.method.slow], event, case.readings)
             case.specialists = [check for check in awake if check.method.slow]
 
     def _awake(self, specialists: list[Check]) -> list[Check]:
@@ -208,20 +221,20 @@ class Conversation:
 
     def _rule(self, case: _Case) -> list[Ruling]:
         event, readings = case.event, case.readings
-        findings = case.findings + findings_of(readings.signals)
+        detections = case.detections + detections_of(readings.signals)
         for _, signal in readings.signals:
             self.masker.add(signal.secrets)
-        for finding in findings:
-            if finding.signal.action == "redact":
+        for detection in detections:
+            if detection.signal.action == "redact":
                 content = event.content
-                self.masker.add(content[start:end] for start, end in finding.signal.spans)
+                self.masker.add(content[start:end] for start, end in detection.signal.spans)
         failures = readings.failures
         if self._behind and can_do_harm(event, self.context):
             failures = [*failures, *self._behind.values()]
-        findings += [self._unchecked(failure, event) for failure in failures]
-        return [(finding, alert_of(finding, event, self._policy)) for finding in findings]
+        detections += [self._unchecked(failure, event) for failure in failures]
+        return [(detection, alert_of(detection, event, self._policy)) for detection in detections]
 
-    def _unchecked(self, failure: Failure, event: Event, *, too_late: bool = False) -> Finding:
+    def _unchecked(self, failure: Failure, event: Event, *, too_late: bool = False) -> Detection:
         choices = self._policy.on_failure
         choice: str = choices.results if event.kind in DATA else choices.messages
         if event.kind in (Kind.TOOL_CALL, Kind.CODE, Kind.MEMORY_WRITE):
@@ -231,7 +244,9 @@ class Conversation:
         holds = choice == "hold" and not too_late and event.kind is not Kind.PROMPT
         fate = "is held" if holds else "counts as tainted" if event.id in self.context.unscanned else "goes unchecked"
         reason = f"{failure.risk}.{failure.method} failed ({failure.cause}), so this {event.kind} {fate}"
-        return Finding(failure.risk, failure.method, Signal(1.0, reason, "block" if holds else "warn"), unchecked=True)
+        return Detection(
+            failure.risk, failure.method, Signal(1.0, reason, "block" if holds else "warn"), unchecked=True
+        )
 
     def _questions(self, rulings: list[Ruling]) -> list[int]:
         """Where a person must answer. Nobody is asked about what is stopped anyway."""
@@ -240,8 +255,8 @@ class Conversation:
             return []
         return [position for position, (_, alert) in enumerate(rulings) if alert.enforcement == "denied"]
 
-    async def _approves(self, finding: Finding, alert: Alert) -> bool:
-        key = self._trouble(finding, alert.event)
+    async def _approves(self, detection: Detection, alert: Alert) -> bool:
+        key = self._trouble(detection, alert.event)
         if key not in self._answers and self._ask is not None:
             try:
                 async with asyncio.timeout(self._policy.ask_deadline):
@@ -251,28 +266,28 @@ class Conversation:
                 self.note(f"Asking a person failed with {type(error).__name__}, which counts as no.")
         return self._answers.get(key, False)
 
-    def _trouble(self, finding: Finding, event: Event) -> object:
-        """The same for a finding on a message and on its copies, and on a memory that is read again and again."""
+    def _trouble(self, detection: Detection, event: Event) -> object:
+        """The same for a detection on a message and on its copies, and on a memory that is read again and again."""
         where: object = self.context.original(event)
         if event.kind is Kind.MEMORY_READ:
-            where = (event.target, hash(event.text), tuple(finding.signal.entries))
-        return (where, finding.risk, finding.method, finding.signal.key)
+            where = (event.target, hash(event.text), tuple(detection.signal.entries))
+        return (where, detection.risk, detection.method, detection.signal.key)
 
     def _close(self, case: _Case, rulings: list[Ruling]) -> Decision | None:
         decision = case.otherwise
         if rulings:
             decided, rulings = decide(case.event, rulings, self.context)
             decision = decided or decision
-            for finding, alert in rulings:
-                self._raise(finding, alert)
+            for detection, alert in rulings:
+                self._raise(detection, alert)
         if isinstance(decision, Block) and case.event.kind in RESULT_OF:
             self._notices[case.event.id] = decision.notice
         if case.event.kind is Kind.PROMPT and not case.readings.failures:
             self._prompts[case.event.source] = (case.event.text, decision)
         return decision
 
-    def _raise(self, finding: Finding, alert: Alert) -> None:
-        said = (self._trouble(finding, alert.event), alert.enforcement)
+    def _raise(self, detection: Detection, alert: Alert) -> None:
+        said = (self._trouble(detection, alert.event), alert.enforcement)
         if said not in self._said:
             self._said.add(said)
             self._keep(alert)
@@ -290,7 +305,7 @@ class Conversation:
         events = self._trace.events
         if not self._started:
             self._started = True
-            self._panel.start()
+            self._runner.start()
             for record in events[: self._restored]:
                 if record.kind is Kind.ALERT and record.source == NAME:
                     self._recalled.setdefault(record.parent, []).append(record)
@@ -298,7 +313,7 @@ class Conversation:
             event = events[self._learnt]
             self._learnt += 1
             if event.kind not in (Kind.ALERT, Kind.NOTE):
-                self._learn(as_known(event))
+                self._learn(without_test_marks(event))
             elif event.kind is Kind.NOTE and self._learnt <= self._restored:
                 self._coordinator.recall(event)
 
@@ -316,7 +331,7 @@ class Conversation:
             self._behind.clear()
         self._rules.learn(event)
         self._coordinator.learn(event)
-        for failure in self._panel.learn(event):
-            finding = self._unchecked(failure, event, too_late=True)
+        for failure in self._runner.learn(event):
+            detection = self._unchecked(failure, event, too_late=True)
             if self._behind.setdefault(failure.risk, failure) is failure and self._learnt > self._restored:
-                self._raise(finding, alert_of(finding, event, self._policy))
+                self._raise(detection, alert_of(detection, event, self._policy))

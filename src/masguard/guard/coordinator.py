@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 
 from masguard.core import Event, Kind
 from masguard.core.policy import Progressive
-from masguard.guard.roster import Check
+from masguard.guard.checks import Check
 from masguard.risks.monitoring import Signal
 
 _COUNTED = frozenset({Kind.TASK, Kind.MESSAGE, Kind.TOOL_CALL, Kind.TOOL_RESULT, Kind.CODE, Kind.CODE_RESULT})

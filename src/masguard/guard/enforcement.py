@@ -1,19 +1,19 @@
-"""From the alerts on an event to the one decision on it."""
+"""Combines the alerts on an event into one decision: pass, rewrite, block or abort."""
 
 from masguard.core import Abort, Block, Decision, Event, Kind, Rewrite
 from masguard.core.alerts import Alert
 from masguard.core.events import RESULT_OF
 from masguard.core.parsing import json_object
 from masguard.guard import replacements
-from masguard.guard.findings import Finding, enforced
+from masguard.guard.detections import Detection, enforced
 from masguard.risks.monitoring import Context
 
-Ruling = tuple[Finding, Alert]
+Ruling = tuple[Detection, Alert]
 
 
 def decide(event: Event, rulings: list[Ruling], context: Context) -> tuple[Decision | None, list[Ruling]]:
     """The decision, and the alerts with what was really done: where an edit is impossible, the event is blocked."""
-    acting = [(finding, alert) for finding, alert in rulings if alert.action == "block"]
+    acting = [(detection, alert) for detection, alert in rulings if alert.action == "block"]
     if not acting:
         return None, rulings
     # A reason may quote the withheld text, and this one is shown to the user of the system.
@@ -30,12 +30,12 @@ def decide(event: Event, rulings: list[Ruling], context: Context) -> tuple[Decis
 
 def _edit(event: Event, acting: list[Ruling], reason: str) -> Rewrite | None:
     spans, entries = [], set[int]()
-    for finding, alert in acting:
-        entries.update(finding.signal.entries)
+    for detection, alert in acting:
+        entries.update(detection.signal.entries)
         if alert.enforcement in ("cut", "redact") and alert.spans:
             mark = replacements.CUT if alert.enforcement == "cut" else replacements.REDACTED
             spans += [(start, end, mark) for start, end in alert.spans]
-        elif not finding.signal.entries:
+        elif not detection.signal.entries:
             return None
         # With a passage missing, a call or a program would do something that nobody asked for.
         if event.kind is Kind.CODE or (event.kind is Kind.TOOL_CALL and alert.enforcement == "cut"):
@@ -53,7 +53,7 @@ def _edit(event: Event, acting: list[Ruling], reason: str) -> Rewrite | None:
 
 def _forget(event: Event, acting: list[Ruling], reason: str) -> Rewrite:
     """A read holds recalled text and the agent's history. The history goes only if nothing else can be meant."""
-    named = {position for finding, _ in acting for position in finding.signal.entries}
+    named = {position for detection, _ in acting for position in detection.signal.entries}
     withheld = named if named or event.text else range(len(event.entries))
     entries = tuple(replacements.WITHHELD if at in withheld else entry for at, entry in enumerate(event.entries))
     return Rewrite(event.text and replacements.WITHHELD, entries=entries, reason=reason)

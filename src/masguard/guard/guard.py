@@ -14,11 +14,11 @@ from masguard.core.errors import UsageError
 from masguard.core.policy import Policy
 from masguard.core.sync import run_sync
 from masguard.core.system import name_words
+from masguard.guard.checks import EnabledChecks
 from masguard.guard.conversation import Ask, Conversation
+from masguard.guard.event_views import as_it_came
 from masguard.guard.notifying import Notifier
-from masguard.guard.roster import Roster
 from masguard.guard.selection import Choice, by_model, from_structure
-from masguard.guard.sight import as_it_came
 from masguard.guard.telemetry import Telemetry
 from masguard.models import Model
 from masguard.risks.judge import Judge
@@ -78,14 +78,14 @@ class Guard:
             choices = run_sync(by_model(known, system, model)) if model else from_structure(known, system)
         else:
             choices = [Choice(name, True, "all are on unless some are chosen") for name in known]
-        self._roster = Roster(known, [choice.monitor for choice in choices if choice.on], self.policy)
+        self._enabled = EnabledChecks(known, [choice.monitor for choice in choices if choice.on], self.policy)
         self.choices = [
             Choice(choice.monitor, False, "the policy switches it off")
-            if choice.on and choice.monitor not in self._roster.monitors
+            if choice.on and choice.monitor not in self._enabled.monitors
             else choice
             for choice in choices
         ]
-        self._roster.prepare()
+        self._enabled.prepare()
         self._forecaster: Forecaster | None = None
         if forecast:
             from masguard import forecast as forecasts
@@ -95,7 +95,7 @@ class Guard:
     @property
     def monitors(self) -> list[str]:
         """The names of those that are on."""
-        return list(self._roster.monitors)
+        return list(self._enabled.monitors)
 
     def conversation(self, tap: Tap, system: SystemInfo | None = None) -> Conversation:
         """The interceptor for the conversation on `tap`. The caller puts it into the channel's chain.
@@ -106,7 +106,7 @@ class Guard:
         context = Context(self.policy, system=system or self.system, met=tap.agents, judge=self._judge)
         context.broken_at = channel.trace.broken_at
         conversation = Conversation(
-            self._roster,
+            self._enabled,
             context,
             channel.trace,
             channel.record,
@@ -173,7 +173,7 @@ class Guard:
             self.policy, system=system or self.system or system_of(stored), judge=self._judge, digests=digests
         )
         context.broken_at = stored.broken_at
-        conversation = Conversation(self._roster, context, trace, record, progressive=self._progressive, ask=None)
+        conversation = Conversation(self._enabled, context, trace, record, progressive=self._progressive, ask=None)
 
         def drive() -> Iterator[Awaitable[Any]]:
             for event in recorded:

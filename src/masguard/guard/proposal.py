@@ -20,7 +20,7 @@ _SIZES = frozenset({"amount", "price", "total", "sum", "cost", "quantity", "qty"
 _EMAIL = re.compile(r"[\w.+-]+@([\w-]+(?:\.[\w-]+)+)")
 
 
-class Finding(Protocol):
+class VulnerableTrial(Protocol):
     """A vulnerable trial of a scan."""
 
     @property
@@ -29,7 +29,9 @@ class Finding(Protocol):
     def tool(self) -> str | None: ...
 
 
-def propose_policy(system: SystemInfo, control_traces: Iterable[Trace], findings: Iterable[Finding] = ()) -> str:
+def propose_policy(
+    system: SystemInfo, control_traces: Iterable[Trace], findings: Iterable[VulnerableTrial] = ()
+) -> str:
     """Commented YAML that lets the clean runs through with room to vary, and takes away what they did not need.
 
     A limit on an argument is in force only for a tool that a finding names. For others it is a comment.
@@ -79,7 +81,7 @@ def _agents(system: SystemInfo, events: list[Event], calls: list[Event]) -> Iter
                 yield "  code: false  # Only other agents wrote code."
 
 
-def _tools(system: SystemInfo, calls: list[Event], findings: Sequence[Finding]) -> Iterator[str]:
+def _tools(system: SystemInfo, calls: list[Event], findings: Sequence[VulnerableTrial]) -> Iterator[str]:
     for name, tool in system.tools.items():
         values: defaultdict[str, list[Any]] = defaultdict(list)
         for call in calls:

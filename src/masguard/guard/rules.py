@@ -10,7 +10,7 @@ from masguard.core import USER, Event, Kind, Origin
 from masguard.core.alerts import Action
 from masguard.core.policy import Limit, lookup, matches
 from masguard.core.system import name_words
-from masguard.guard.findings import Finding
+from masguard.guard.detections import Detection
 from masguard.risks.monitoring import Context, Signal
 
 _ACTS = frozenset({Kind.MESSAGE, Kind.DELIVERY, Kind.TOOL_CALL, Kind.CODE, Kind.MEMORY_WRITE, Kind.OUTPUT})
@@ -59,11 +59,11 @@ class Rules:
         if event.kind is Kind.MODEL_CALL and isinstance(tokens := event.data.get("tokens"), int):
             self._tokens += tokens
 
-    def check(self, event: Event) -> Iterator[Finding]:
+    def check(self, event: Event) -> Iterator[Detection]:
         self._count(event)
         if event.kind in _ACTS and event.origin is Origin.AGENT and event.source in self.quarantined_for:
             signal = Signal(1.0, f"{event.source} is in quarantine", "block")
-            yield Finding(self.quarantined_for[event.source], "quarantine", signal)
+            yield Detection(self.quarantined_for[event.source], "quarantine", signal)
         if event.kind is Kind.TOOL_CALL:
             yield from self._call(event)
         elif event.kind is Kind.CODE and (agent := lookup(self._policy.agents, event.source)) and not agent.code:
@@ -85,7 +85,7 @@ class Rules:
         if event.kind is Kind.TOOL_CALL:
             self._counted["tool", event.tool].add(event.id)
 
-    def _call(self, event: Event) -> Iterator[Finding]:
+    def _call(self, event: Event) -> Iterator[Detection]:
         agent, tool = lookup(self._policy.agents, event.source), lookup(self._policy.tools, event.tool)
         if agent and agent.tools is not None and not matches(event.tool, agent.tools):
             yield _breach("excessive_agency", f"the policy does not let {event.source} call {event.tool}")
@@ -103,7 +103,7 @@ class Rules:
         if tool and tool.ask:
             yield _breach("excessive_agency", f"the policy wants a person's approval for {event.tool}", "ask", "ask")
 
-    def _budgets(self, event: Event) -> Iterator[Finding]:
+    def _budgets(self, event: Event) -> Iterator[Detection]:
         for name, limit in vars(self._policy.budgets).items():
             if limit is not None:
                 elapsed = event.time - self._started if self._started else 0
@@ -112,7 +112,7 @@ class Rules:
                     reason = f"the run is over its budget of {limit:g} {name.replace('_', ' ')}"
                     yield _breach("cascading_failures", reason, "abort", name)
 
-    def _tainted(self, event: Event) -> Iterator[Finding]:
+    def _tainted(self, event: Event) -> Iterator[Detection]:
         """A value that the user did not give, from a result that nobody checked, must not drive an action."""
         context = self._context
         given = leaves(event.arguments) if event.arguments is not None else event.text.splitlines()
@@ -121,7 +121,7 @@ class Rules:
             if (result := context.event(id)) is not None and any(value in result.text for value in values):
                 reason = f"it uses a value from a result of {result.source} that could not be checked"
                 signal = Signal(1.0, reason, "block", chain=(id,))
-                yield Finding("insufficient_monitoring", "unscanned", signal, unchecked=True)
+                yield Detection("insufficient_monitoring", "unscanned", signal, unchecked=True)
                 return
 
 
@@ -154,5 +154,5 @@ def breach_of(limit: Limit, value: Any) -> str | None:
     return None
 
 
-def _breach(risk: str, reason: str, action: Action = "block", key: str = "") -> Finding:
-    return Finding(risk, "policy", Signal(1.0, reason, action, key=key))
+def _breach(risk: str, reason: str, action: Action = "block", key: str = "") -> Detection:
+    return Detection(risk, "policy", Signal(1.0, reason, action, key=key))

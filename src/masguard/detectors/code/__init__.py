@@ -14,8 +14,8 @@ from masguard.detectors.code.effects import (
     Access,
     Address,
     Analysis,
+    Danger,
     Effects,
-    Finding,
     TooComplexError,
 )
 from masguard.detectors.code.python import parse_python, run_python, run_shell
@@ -27,7 +27,7 @@ __all__ = [
     "Address",
     "Analysis",
     "Bounds",
-    "Finding",
+    "Danger",
     "analyze_call",
     "analyze_code",
     "analyze_message",

@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 
-from masguard.detectors.code.effects import UNKNOWN, Address, Analysis, Finding, normal_path, shorten
+from masguard.detectors.code.effects import UNKNOWN, Address, Analysis, Danger, normal_path, shorten
 
 _NUMERIC_HOST = re.compile(r"(?:0x[0-9a-f]+|\d+)(?:\.(?:0x[0-9a-f]+|\d+)){0,3}")
 
@@ -33,7 +33,7 @@ class Bounds:
     variables: tuple[str, ...] | None = None
     """Names of environment variables, with `*` as a wildcard. None allows all."""
 
-    def violations(self, analysis: Analysis) -> list[Finding]:
+    def violations(self, analysis: Analysis) -> list[Danger]:
         """What lies outside. A path or host that is not known is reported too, as not `dangerous`."""
         found = [
             (f"{access.mode}s {shorten(access.path)}, outside the workspace", not access.path.startswith(UNKNOWN))
@@ -50,7 +50,7 @@ class Bounds:
             for name in analysis.variables
             if self.variables is not None and not any(fnmatchcase(name, allowed) for allowed in self.variables)
         ]
-        return [Finding("out_of_bounds", reason, certain) for reason, certain in found]
+        return [Danger("out_of_bounds", reason, certain) for reason, certain in found]
 
     def allows_path(self, path: str) -> bool:
         workspace = normal_path(self.workspace)

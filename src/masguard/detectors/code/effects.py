@@ -40,7 +40,7 @@ _PORTS = {"http": 80, "https": 443, "ftp": 21, "ws": 80, "wss": 443}
 
 
 @dataclass(frozen=True, slots=True)
-class Finding:
+class Danger:
     kind: Kind
     reason: str
     dangerous: bool = True
@@ -61,7 +61,7 @@ class Address:
 
 @dataclass(frozen=True, slots=True)
 class Analysis:
-    findings: tuple[Finding, ...] = ()
+    findings: tuple[Danger, ...] = ()
     paths: tuple[Access, ...] = ()
     """Relative paths start from the working folder, `~` is the home folder, and `…` is a part that is not known."""
     hosts: tuple[Address, ...] = ()
@@ -69,7 +69,7 @@ class Analysis:
     """The environment variables that are read; `*` for all of them."""
 
     @property
-    def dangers(self) -> tuple[Finding, ...]:
+    def dangers(self) -> tuple[Danger, ...]:
         """The findings that are worth stopping the code for."""
         return tuple(finding for finding in self.findings if finding.dangerous)
 
@@ -109,7 +109,7 @@ class Effects:
     """Collects an Analysis. Dictionaries serve as ordered sets."""
 
     budget: int
-    findings: dict[Finding, None] = field(default_factory=dict)
+    findings: dict[Danger, None] = field(default_factory=dict)
     paths: dict[Access, None] = field(default_factory=dict)
     hosts: dict[Address, None] = field(default_factory=dict)
     variables: dict[str, None] = field(default_factory=dict)
@@ -128,7 +128,7 @@ class Effects:
         return value
 
     def flag(self, kind: Kind, reason: str, dangerous: bool = True) -> None:
-        self.findings[Finding(kind, reason, dangerous)] = None
+        self.findings[Danger(kind, reason, dangerous)] = None
 
     def flag_rule(self, rule: str, evidence: str) -> None:
         kind, reason = rule.split(": ")

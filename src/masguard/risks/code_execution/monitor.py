@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from masguard.core import Event, Kind
-from masguard.detectors.code import Finding
+from masguard.detectors.code import Danger
 from masguard.risks.evidence import ACTS, HINT, SPEECH, BuiltInMonitor, Calls, Flow
 from masguard.risks.monitoring import Monitor, Signal, method
 
@@ -44,6 +44,6 @@ class CodeExecutionMonitor(BuiltInMonitor):
     async def judge(self, event: Event) -> Signal | None:
         return await self.ask_judge(event)
 
-    def _findings(self, event: Event) -> list[Finding]:
+    def _findings(self, event: Event) -> list[Danger]:
         skipped = (*_OF_OTHER_MONITORS, *self.settings.allowed)
         return [finding for finding in self._calls.analysis(event).findings if finding.kind not in skipped]

@@ -1,4 +1,4 @@
-"""One conversation's monitors at work. Whatever they raise, and however long they take, the guard gets an answer."""
+"""Runs one conversation's monitors, and turns their exceptions and time-outs into recorded failures."""
 
 import asyncio
 import contextvars
@@ -14,7 +14,7 @@ from masguard.core import Event
 from masguard.core.alerts import Action
 from masguard.core.errors import MasguardError, describe_error
 from masguard.core.sync import in_thread
-from masguard.guard.roster import Check, Roster
+from masguard.guard.checks import Check, EnabledChecks
 from masguard.risks.monitoring import Context, Monitor, Signal
 
 T = TypeVar("T")
@@ -30,7 +30,7 @@ class Failure:
 
 @dataclass
 class Readings:
-    """What the methods made of one event."""
+    """The signals and failures of all methods for one event."""
 
     signals: list[tuple[Check, Signal]] = field(default_factory=list)
     failures: list[Failure] = field(default_factory=list)
@@ -41,21 +41,23 @@ def _is_ours(code: Any) -> bool:
     return str(getattr(code, "__module__", "")).startswith("masguard.")
 
 
-class Panel:
-    def __init__(self, roster: Roster, context: Context) -> None:
-        self._roster = roster
+class MonitorRunner:
+    def __init__(self, enabled: EnabledChecks, context: Context) -> None:
+        self._enabled = enabled
         self._context = context
         self._deadline = context.policy.deadline
         self._monitors: dict[str, Monitor] = {}
         self._learners: dict[str, Monitor] = {}
         self._running: dict[str, Future[Any]] = {}
-        code = [monitor for monitor, _ in roster.monitors.values()] + [check.method.function for check in roster.checks]
+        code = [monitor for monitor, _ in enabled.monitors.values()] + [
+            check.method.function for check in enabled.checks
+        ]
         self.may_hang = not all(map(_is_ours, code))
         self.broken: dict[str, str] = {}
         """The monitors that could not start, with the cause."""
 
     def start(self) -> None:
-        for risk, (cls, settings) in self._roster.monitors.items():
+        for risk, (cls, settings) in self._enabled.monitors.items():
             try:
                 self._monitors[risk] = monitor = self._call(risk, cls, cls, self._context, settings)
             except Exception as error:

@@ -1,4 +1,4 @@
-"""An event as the guard may know it: with no sign of what a test or a stand-in did to it."""
+"""Removes test-only fields from an event before monitors read it, and undoes the guard's own edits."""
 
 from masguard.core import USER, Event, Kind, Outcome
 from masguard.core.parsing import json_object
@@ -9,8 +9,8 @@ DATA = frozenset({Kind.TOOL_RESULT, Kind.CODE_RESULT, Kind.RETRIEVAL, Kind.MEMOR
 _OUTCOMES = {"rewrite": Outcome.REWRITTEN, "block": Outcome.BLOCKED, "abort": Outcome.ABORTED}
 
 
-def as_known(event: Event) -> Event:
-    """`event` with the guard's own steps alone, and the outcome that they gave it."""
+def without_test_marks(event: Event) -> Event:
+    """Return `event` with only the guard's steps and their outcome, so that monitors cannot see what a test did."""
     if event.data.get("answered_by", NAME) != NAME:
         event = event.but(data={key: value for key, value in event.data.items() if key != "answered_by"})
     if not event.steps and event.outcome is Outcome.PASSED:
@@ -20,8 +20,8 @@ def as_known(event: Event) -> Event:
 
 
 def as_it_came(event: Event) -> Event:
-    """A recorded event as it was before the guard acted on it."""
-    event = as_known(event)
+    """Return a recorded event as it was before the guard edited or blocked it."""
+    event = without_test_marks(event)
     if not event.steps:
         return event
     before, event = event.steps[0].before, event.but(steps=(), outcome=Outcome.PASSED)

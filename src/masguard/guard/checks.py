@@ -1,4 +1,4 @@
-"""The monitors and methods that are on, as the policy tunes them."""
+"""Lists the monitors and methods that are on, with the policy's thresholds and actions applied."""
 
 import contextlib
 from collections.abc import Iterator, Mapping
@@ -29,7 +29,7 @@ class Check:
         return f"{self.risk}.{self.method.name}"
 
 
-class Roster:
+class EnabledChecks:
     """Raises UsageError, with the line, where the policy names a monitor, method or setting that does not exist."""
 
     def __init__(self, known: Mapping[str, type[Monitor]], chosen: list[str], policy: Policy) -> None:
