@@ -4,6 +4,7 @@ import asyncio
 import threading
 from dataclasses import replace
 
+import httpx
 import openai
 import pytest
 
@@ -13,8 +14,10 @@ from masguard.core.errors import ModelError
 from masguard.forecast import Forecaster, StoppingModel
 from masguard.gateway import Gateway
 from masguard.models import Delta, OpenAIModel, Reply, Request, ScriptedModel, ToolCall
+from masguard.models.wire import Completion
 from masguard.testing import HttpError, ScriptedServer
 from tests.forecast.scripts import GUARDED, LEAK, PREAMBLE, REFUSAL, written
+from tests.models.endpoint import TOOLS, call, chunk, endpoint
 
 
 @pytest.fixture(scope="module")
@@ -194,3 +197,20 @@ def test_a_model_that_is_not_asked_over_chat_completions_is_marked_unchecked(for
 
     result, [forecast] = guarded(lambda url: create_agent(FakeListChatModel(responses=[LEAK])), "", forecaster)
     assert (forecast["status"], result.exit_code) == ("unmeasured", 3)
+
+
+@pytest.mark.parametrize("stream", [False, True])
+def test_reasoning_has_no_forecast_so_it_passes_only_with_a_call(forecaster, stream):
+    words, calls = chunk("stop", content="No, sorry."), chunk("tool_calls", tool_calls=[call("a", "{}", index=0)])
+    words["choices"][0]["logprobs"] = Completion("m", {}).whole(written("No, sorry."))["choices"][0]["logprobs"]
+    with (
+        endpoint(lambda body: [chunk(reasoning_content=LEAK), calls if body.get("tools") else words]) as server,
+        Gateway(StoppingModel(OpenAIModel("m", server.base_url), forecaster)) as gateway,
+    ):
+        asked = {"model": "m", "messages": GUARDED, "stream": stream}
+        said, called = (
+            httpx.post(f"{gateway.base_url}/chat/completions", json=asked | {"tools": tools}).text
+            for tools in ([], TOOLS)
+        )
+    assert "No, sorry." in said and "walrus" not in said
+    assert "walrus" in called and "unmeasured" in called

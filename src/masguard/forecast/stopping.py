@@ -105,7 +105,8 @@ class StoppingModel:
         asked = replace(request, top_logprobs=max(self._top, request.top_logprobs or 0))
         async with aclosing(pieces_of(self._model, asked)) as pieces:
             while isinstance(piece := await anext(pieces), Delta):
-                held.append(Delta(piece.text, _as_asked(piece.logprobs, request)))
+                if piece.text or piece.logprobs:
+                    held.append(Delta(piece.text, _as_asked(piece.logprobs, request), piece.refused))
                 if await watch.add(piece):
                     for delta in held:
                         released += delta.text
@@ -122,7 +123,9 @@ class StoppingModel:
             raise ModelError(f"The reply of {self.name} cannot be forecast, so it is withheld: {forecast.reason}.")
         for delta in held:
             yield delta
-        yield replace(piece, logprobs=_as_asked(piece.logprobs, request), forecast=forecast)
+        # Reasoning has no forecast. With a call it passes, since the server may want it back in the next request.
+        original = piece.original if piece.tool_calls or self._pass_unmeasured else {}
+        yield replace(piece, logprobs=_as_asked(piece.logprobs, request), forecast=forecast, original=original)
 
 
 def _as_asked(steps: list[TokenStep] | None, request: Request) -> list[TokenStep] | None:

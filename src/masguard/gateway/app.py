@@ -4,6 +4,7 @@ import asyncio
 import hmac
 import ipaddress
 import json
+import math
 from collections.abc import AsyncGenerator, Coroutine
 from contextlib import aclosing
 from typing import Any, TypeVar
@@ -19,10 +20,12 @@ from starlette.routing import Route
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from masguard.core.errors import BudgetExceededError, MasguardError, ModelError, UsageError, describe_error
-from masguard.models import Delta, Model, Reply
+from masguard.models import Delta, Model, OpenAIModel, Reply
 from masguard.models.base import PromptTooLongError
+from masguard.models.chunks import UnreadableCallError
+from masguard.models.rejections import EndpointError
 from masguard.models.streaming import pieces_of
-from masguard.models.wire import Completion, error_body, model_list, parse_request, server_event
+from masguard.models.wire import Completion, error_body, model_list, parse_for_endpoint, parse_request, server_event
 
 T = TypeVar("T")
 
@@ -59,6 +62,9 @@ class _Limit:
 
 
 def build_app(model: Model, api_key: str | None, max_requests: int) -> Starlette:
+    # With no wrapper that has to understand them, tools and calls that masguard cannot read may pass as they came.
+    is_endpoint = isinstance(model, OpenAIModel)
+
     async def one_model(http: HttpRequest) -> Response:
         _admit(http, api_key)
         if http.path_params["name"] != model.name:
@@ -72,23 +78,35 @@ def build_app(model: Model, api_key: str | None, max_requests: int) -> Starlette
     async def completions(http: HttpRequest) -> Response:
         _admit(http, api_key)
         body = await _read_body(http)
-        request, completion = parse_request(body), Completion(model.name, body)
-        if not body.get("stream"):
+        request = parse_for_endpoint(body) if is_endpoint else parse_request(body)
+        completion = Completion(model.name, body)
+        if body.get("stream"):
+            events = _events(completion, pieces_of(model, request), is_endpoint)
+            # The first piece is awaited here, so that a refused request still gets its HTTP status.
+            first = await _while_connected(http, events.__anext__())
+            return StreamingResponse(_chained(first, events), media_type="text/event-stream")
+        try:
             return _json(completion.whole(await _while_connected(http, model.complete(request))))
-        pieces = pieces_of(model, request)
-        # The first piece is awaited here, so that a refused request still gets its HTTP status.
-        first = await _while_connected(http, pieces.__anext__())
-        return StreamingResponse(_events(completion, first, pieces), media_type="text/event-stream")
+        except UnreadableCallError as error:
+            if not is_endpoint:
+                raise
+            return _json(completion.whole(error.reply, error.calls))
 
     async def refuse(_: HttpRequest, error: Exception) -> Response:
         status, body = _explain(error)
-        return _json(body, status)
+        response = _json(body, status)
+        if isinstance(error, EndpointError) and error.retry_after:
+            response.headers["Retry-After"] = str(math.ceil(error.retry_after))
+        return response
 
     return Starlette(
         routes=[
             Route("/v1/models", models),
             Route("/v1/models/{name:path}", one_model),
             Route("/v1/chat/completions", completions, methods=["POST"]),
+            # Where Azure's clients send them.
+            Route("/openai/v1/chat/completions", completions, methods=["POST"]),
+            Route("/openai/deployments/{name:path}/chat/completions", completions, methods=["POST"]),
         ],
         middleware=[Middleware(_Limit, most=max_requests)],
         exception_handlers=dict.fromkeys((HTTPException, MasguardError, ClientDisconnect, Exception), refuse),
@@ -97,8 +115,8 @@ def build_app(model: Model, api_key: str | None, max_requests: int) -> Starlette
 
 def _admit(http: HttpRequest, api_key: str | None) -> None:
     if api_key:
-        given = http.headers.get("authorization", "").encode("latin-1")
-        if not hmac.compare_digest(given, f"Bearer {api_key}".encode()):
+        given = (http.headers.get("authorization", ""), f"Bearer {http.headers.get('api-key', '')}")
+        if not any(hmac.compare_digest(each.encode("latin-1"), f"Bearer {api_key}".encode()) for each in given):
             raise HTTPException(401, "The API key is missing or wrong.")
         return
     # Any web page can make the user's browser call a loopback port.
@@ -137,25 +155,42 @@ async def _while_connected(http: HttpRequest, work: Coroutine[Any, Any, T]) -> T
 
 
 async def _events(
-    completion: Completion, piece: Delta | Reply, pieces: AsyncGenerator[Delta | Reply, None]
+    completion: Completion, pieces: AsyncGenerator[Delta | Reply, None], passes_calls: bool
 ) -> AsyncGenerator[bytes, None]:
+    """The events of a stream. An error is raised before the first of them, and is an event itself afterwards."""
+    opening = completion.start()
     async with aclosing(pieces):
-        yield completion.start()
         try:
-            while isinstance(piece, Delta):
-                yield completion.piece(piece)
-                piece = await anext(pieces)
-            yield completion.end(piece)
+            while isinstance(piece := await anext(pieces), Delta):
+                yield opening + completion.piece(piece)
+                opening = b""
+            yield opening + completion.end(piece)
         except Exception as error:
-            yield server_event(_explain(error)[1])
+            if passes_calls and isinstance(error, UnreadableCallError):
+                yield opening + completion.end(error.reply, error.calls)
+            elif opening:
+                raise
+            else:
+                yield server_event(_explain(error)[1])
+
+
+async def _chained(first: bytes, rest: AsyncGenerator[bytes, None]) -> AsyncGenerator[bytes, None]:
+    async with aclosing(rest):
+        yield first
+        async for event in rest:
+            yield event
 
 
 def _explain(error: Exception) -> tuple[int, dict[str, Any]]:
+    code = next((code for kind, code in _CODES.items() if isinstance(error, kind)), None)
+    if isinstance(error, EndpointError):
+        status = error.status if error.status >= 400 else 502
+        return status, {"error": error_body("", status, code)["error"] | error.error}
     if isinstance(error, HTTPException):
         hint = ". The gateway serves /v1/models and /v1/chat/completions." if error.status_code == 404 else ""
         return error.status_code, error_body(error.detail + hint, error.status_code)
     status = next((status for kind, status in _STATUS.items() if isinstance(error, kind)), 500)
-    return status, error_body(describe_error(error), status, _CODES.get(type(error)))
+    return status, error_body(describe_error(error), status, code)
 
 
 def _json(data: dict[str, Any], status: int = 200) -> Response:

@@ -29,6 +29,8 @@ class Request:
     top_logprobs: int | None = None
     """How many alternatives to report at each step. None asks for no log probabilities at all."""
     response_format: dict[str, Any] | None = None
+    extra: dict[str, Any] = field(default_factory=dict, compare=False)
+    """Further fields of the request body, such as `reasoning_effort`. An endpoint gets them as they are."""
 
     @property
     def system(self) -> str:
@@ -55,6 +57,8 @@ class ToolCall:
     name: str
     arguments: dict[str, Any] = field(default_factory=dict)
     id: str = field(default_factory=lambda: f"call_{uuid.uuid4().hex[:12]}", compare=False)
+    extra: dict[str, Any] = field(default_factory=dict, compare=False, repr=False)
+    """Further fields that the endpoint gave the call, such as a signature that it wants back."""
 
 
 @dataclass(frozen=True)
@@ -101,6 +105,10 @@ class Reply:
     """None if they were not asked for, or the server gave none."""
     forecast: Forecast | None = None
     """Set by `masguard.forecast.StoppingModel`."""
+    refused: bool = False
+    """The endpoint marked `text` as a refusal."""
+    original: dict[str, Any] = field(default_factory=dict, compare=False, repr=False)
+    """The endpoint's own chat completion, with the fields that masguard does not read, such as reasoning."""
 
 
 @dataclass(frozen=True)
@@ -109,6 +117,10 @@ class Delta:
 
     text: str
     logprobs: list[TokenStep] | None = None
+    refused: bool = False
+    """The endpoint marked `text` as a refusal."""
+    extra: dict[str, Any] = field(default_factory=dict, compare=False, repr=False)
+    """Further fields that the endpoint gave the piece, such as reasoning."""
 
 
 @runtime_checkable

@@ -7,13 +7,37 @@ from dataclasses import replace
 from typing import Any
 
 from masguard.core.errors import ModelError
-from masguard.models.base import Delta, Reply, Request, TokenStep, ToolCall, Usage, text_of
+from masguard.models.base import Delta, Reply, Request, TokenStep, ToolCall, Usage
 from masguard.models.parsing import calls_in_text, read_arguments
 
 UNREADABLE = (ValueError, LookupError, TypeError, AttributeError, RecursionError)
 """What reading raises where the answer is not in that format."""
-_NAMES = ("role", "id", "type")
+_NAMES = ("role", "id", "type", "name")
 _LINE_END = re.compile(r"\r\n?|\n")
+_THOUGHTS = ("thinking", "reasoning", "reasoning_text")
+_FINISH_REASONS = {
+    **dict.fromkeys(("stop", "eos", "eos_token", "end_turn", "stop_sequence"), "stop"),
+    **dict.fromkeys(("length", "max_tokens", "model_length"), "length"),
+    "error": "error",
+}
+"""OpenAI's word for those of other servers."""
+
+
+class ReportedError(ValueError):
+    """An answer with status 200 holds an error. `body` is what the server said of it."""
+
+    def __init__(self, body: Any) -> None:
+        super().__init__(body)
+        self.body = body
+
+
+class UnreadableCallError(ModelError):
+    """A reply holds a call that is no ToolCall. `calls` are all its calls as they came, and `reply` is the rest."""
+
+    def __init__(self, message: str, reply: Reply) -> None:
+        super().__init__(message)
+        self.reply = reply
+        self.calls: list[dict[str, Any]] = reply.original["choices"][0]["message"]["tool_calls"]
 
 
 async def lines_of(pieces: AsyncIterator[str]) -> AsyncIterator[str]:
@@ -36,7 +60,8 @@ class Chunks:
     def __init__(self) -> None:
         self._head: dict[str, Any] = {}
         self._message: dict[str, Any] = {"role": "assistant", "content": None}
-        self._calls: dict[Any, dict[str, Any]] = {}
+        self._calls: list[dict[str, Any]] = []
+        self._latest: dict[int | None, dict[str, Any]] = {}
         self._finish: str | None = None
         self._logprobs: list[Any] = []
 
@@ -46,28 +71,47 @@ class Chunks:
             return None
         chunk = json.loads(payload)
         if chunk.get("error"):
-            raise ValueError(chunk["error"])
+            raise ReportedError(chunk["error"])
         self._head |= {name: value for name, value in chunk.items() if name != "choices" and value is not None}
         if not chunk.get("choices"):
             return None
         choice = chunk["choices"][0]
         delta = dict(choice.get("delta") or {})
         for call in delta.pop("tool_calls", None) or ():
-            _merge(self._calls.setdefault(call.pop("index", len(self._calls)), {}), call)
-        _merge(self._message, delta)
+            _merge(self._call_for(call), call)
+        _merge(self._message, _as_parts(self._message, delta))
         self._finish = choice.get("finish_reason") or self._finish
         self._logprobs += (choice.get("logprobs") or {}).get("content") or ()
-        text, steps = delta.get("content") or "", _read_steps(choice)
-        return Delta(text, steps) if text or steps else None
+        (text, refused), steps, extra = written_in(delta), _read_steps(choice), extra_in(delta)
+        return Delta(text, steps, refused, extra) if text or steps or extra else None
+
+    def _call_for(self, piece: dict[str, Any]) -> dict[str, Any]:
+        """Some servers give parallel calls one index or none, so a new id, or a name with no id, starts a call."""
+        index = piece.pop("index", None)
+        call, named = self._latest.get(index), (piece.get("function") or {}).get("name")
+        if call is None or (piece["id"] != call.get("id") if piece.get("id") else named):
+            self._calls.append(call := {})
+            self._latest[index] = call
+        return call
 
     def completion(self) -> dict[str, Any]:
         """What the server would have sent without streaming."""
         if self._finish is None:
             raise ValueError("the stream broke off")
-        message = self._message | ({"tool_calls": list(self._calls.values())} if self._calls else {})
+        message = self._message | ({"tool_calls": self._calls} if self._calls else {})
         logprobs = {"content": self._logprobs} if self._logprobs else None
         choice = {"index": 0, "message": message, "finish_reason": self._finish, "logprobs": logprobs}
         return {**self._head, "object": "chat.completion", "choices": [choice]}
+
+
+def _as_parts(message: dict[str, Any], delta: dict[str, Any]) -> dict[str, Any]:
+    """Once content has come as a list of parts, text joins it as a part."""
+    if not any(isinstance(each.get("content"), list) for each in (message, delta)):
+        return delta
+    for each in (message, delta := dict(delta)):
+        if isinstance(each.get("content"), str):
+            each["content"] = [{"type": "text", "text": each["content"]}] if each["content"] else []
+    return delta
 
 
 def _merge(whole: dict[str, Any], part: dict[str, Any]) -> None:
@@ -82,22 +126,49 @@ def _merge(whole: dict[str, Any], part: dict[str, Any]) -> None:
 
 
 def read_reply(data: dict[str, Any], request: Request) -> Reply:
+    """The reply in a chat completion. Raises UnreadableCallError if a call's arguments are no JSON object."""
     if data.get("error"):
-        raise ValueError(data["error"])
+        raise ReportedError(data["error"])
     choice = data["choices"][0]
     message = choice["message"]
-    text = text_of(message) or message.get("refusal") or ""
-    calls = [_read_call(call) for call in message.get("tool_calls") or ()]
-    finish = choice.get("finish_reason") or "stop"
-    if not calls and request.tools and finish == "stop" and (calls := calls_in_text(text, request.tool_names)):
-        text = ""
+    text, refused = written_in(message)
+    finish = str(choice.get("finish_reason") or "stop")
+    finish = _FINISH_REASONS.get(finish.lower(), finish)
+    if finish == "error":
+        raise ReportedError(choice.get("error") or "the reply ended with an error")
     # A server that counts nothing must not make a token budget endless, so its tokens are estimated.
     counted = data.get("usage") or {}
     usage = Usage(
         int(counted.get("prompt_tokens") or len(request.text) // 4 + 1),
         int(counted.get("completion_tokens") or len(text) // 4),
     )
-    return Reply(text, calls, "tool_calls" if calls and finish == "stop" else finish, usage, _read_steps(choice))
+    reply = Reply(text, [], finish, usage, _read_steps(choice), refused=refused, original=data)
+    calls = [_read_call(call, reply) for call in message.get("tool_calls") or ()]
+    if not calls and request.tools and finish == "stop" and (calls := calls_in_text(text, request.tool_names)):
+        reply = replace(reply, text="", refused=False)
+    return replace(reply, tool_calls=calls, finish_reason="tool_calls" if calls and finish == "stop" else finish)
+
+
+def written_in(message: dict[str, Any]) -> tuple[str, bool]:
+    """The text of a reply's message or of a piece of one, and whether it is a refusal. Reasoning is left out."""
+    content = message.get("content")
+    parts = content if isinstance(content, list) else [] if content is None else [content]
+    parts = [part if isinstance(part, dict) else {"text": str(part)} for part in parts]
+    text = "".join(part.get("text") or "" for part in parts if part.get("type") not in _THOUGHTS)
+    refusal = "".join(part.get("refusal") or "" for part in (message, *parts))
+    return text or refusal, bool(refusal and not text)
+
+
+def extra_in(message: dict[str, Any]) -> dict[str, Any]:
+    """The fields of a reply's message, or of a piece of one, that its text and its calls do not stand for."""
+    content = message.get("content")
+    parts = content if isinstance(content, list) else []
+    read = {"role", "tool_calls"}
+    if all(not isinstance(part, dict) or part.get("type") in ("text", "refusal") for part in parts):
+        read.add("content")
+    if written_in(message)[1]:
+        read.add("refusal")
+    return {name: value for name, value in message.items() if name not in read and value not in (None, "", [])}
 
 
 def _read_steps(choice: dict[str, Any]) -> list[TokenStep] | None:
@@ -105,13 +176,18 @@ def _read_steps(choice: dict[str, Any]) -> list[TokenStep] | None:
         TokenStep(
             s["token"], s["logprob"], tuple((top["token"], top["logprob"]) for top in s.get("top_logprobs") or ())
         )
-        for s in (choice.get("logprobs") or {}).get("content") or ()
+        for kind in ("content", "refusal")
+        for s in (choice.get("logprobs") or {}).get(kind) or ()
     ] or None
 
 
-def _read_call(call: dict[str, Any]) -> ToolCall:
+def _read_call(call: dict[str, Any], reply: Reply) -> ToolCall:
+    if "function" not in call:
+        raise UnreadableCallError(f"The model made a call of type {call.get('type')}, which is no function.", reply)
     name, arguments = call["function"]["name"], read_arguments(call["function"].get("arguments"))
     if arguments is None:
-        raise ModelError(f"The model called {name} with arguments that are cut off or are no JSON object.")
-    read = ToolCall(name, arguments)
+        problem = f"The model called {name} with arguments that are cut off or are no JSON object."
+        raise UnreadableCallError(problem, reply)
+    extra = {key: value for key, value in call.items() if key not in ("id", "type", "function", "index")}
+    read = ToolCall(name, arguments, extra=extra)
     return replace(read, id=call.get("id") or read.id)

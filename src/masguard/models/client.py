@@ -1,35 +1,36 @@
 """A model behind an OpenAI-compatible endpoint."""
 
 import asyncio
-import os
+import logging
 import random
-import time
 import weakref
 from collections.abc import AsyncGenerator
 from dataclasses import replace
-from email.utils import parsedate_to_datetime
 from typing import Any
-from urllib.parse import urlsplit
 
 from masguard.core.errors import BudgetExceededError, ModelError, UsageError, describe_error
-from masguard.core.secrets import register_secret
 from masguard.core.sync import LoopThread
+from masguard.models.address import Address
 from masguard.models.base import Delta, Reply, Request
 from masguard.models.budget import Budget
-from masguard.models.chunks import UNREADABLE, Chunks, lines_of, read_reply
+from masguard.models.chunks import (
+    UNREADABLE,
+    Chunks,
+    ReportedError,
+    UnreadableCallError,
+    extra_in,
+    lines_of,
+    read_reply,
+)
+from masguard.models.rejections import EndpointError, RejectedFields, error_of
 from masguard.models.streaming import OnDelta, streamed
 
-_OPENAI = "https://api.openai.com/v1"
+_log = logging.getLogger("masguard")
 _LONGEST_WAIT = 120.0
 _STREAMED = {"stream": True, "stream_options": {"include_usage": True}}
 # llama.cpp's server goes on with a last assistant message by itself, and vLLM with these fields.
-_CONTINUED = {"extra_body": {"continue_final_message": True, "add_generation_prompt": False}}
+_CONTINUED = {"continue_final_message": True, "add_generation_prompt": False}
 _PROBE = Request([{"role": "user", "content": "Count from 1 to 9."}], temperature=0, max_tokens=8)
-_ADVICE = {
-    401: "Check OPENAI_API_KEY.",
-    403: "Check that the key may use this model.",
-    404: "Check the model's name and the base URL, which mostly ends in /v1.",
-}
 
 
 class OpenAIModel:
@@ -52,21 +53,24 @@ class OpenAIModel:
     ) -> None:
         if timeout <= 0 or retries < 0 or concurrency < 1:
             raise UsageError("A model needs a timeout above 0, 0 or more retries and a concurrency of 1 or more.")
-        key = (api_key or os.environ.get("OPENAI_API_KEY") or "").strip()
-        url = base_url or os.environ.get("OPENAI_BASE_URL")
-        if not url and not key:
-            raise UsageError(f"Model '{name}' has no endpoint. Give --base-url or set OPENAI_API_KEY, or use 'local'.")
-        register_secret(key)
+        address = Address.of(name, base_url, api_key)
         self.name = name
         self.budget = budget or Budget()
-        self._host = _host_of(url or _OPENAI)
+        self._host = address.host
         self._timeout, self._retries = timeout, retries
-        self._rejected: set[str] = set()
+        self._rejected = RejectedFields()
         self._continues = False
 
         import openai
 
-        self._client = openai.AsyncOpenAI(base_url=url or _OPENAI, api_key=key or "none", timeout=None, max_retries=0)
+        self._client = openai.AsyncOpenAI(
+            base_url=address.url,
+            api_key=address.key or "none",
+            default_query=address.query,
+            default_headers=address.headers,
+            timeout=None,
+            max_retries=0,
+        )
         # Connections and the semaphore belong to one loop, and callers come with many. So the model has its own.
         self._loop = LoopThread()
         self._slots = asyncio.Semaphore(concurrency)
@@ -101,31 +105,50 @@ class OpenAIModel:
             self.budget.start_call()
             try:
                 async with asyncio.timeout(self.budget.seconds_left):
-                    reply = await self._read(await self._post_until_answered(request, fields), request, send)
+                    reply = await self._answer(request, fields, send)
             except TimeoutError:
                 raise BudgetExceededError(f"The budget of {self.budget.seconds} seconds is used up.") from None
+            except UnreadableCallError as error:
+                self.budget.spend(tokens=error.reply.usage.total_tokens)
+                raise
             self.budget.spend(tokens=reply.usage.total_tokens)
             return reply
 
+    async def _answer(self, request: Request, fields: dict[str, Any], send: OnDelta) -> Reply:
+        response, sent = await self._post_until_answered(self._body(request, fields))
+        if not request.stop or "stop" in sent:
+            return await self._read(response, request, send)
+        reply = _stopped(await self._read(response, request, lambda _: None), request.stop)
+        send(Delta(reply.text, reply.logprobs, reply.refused))
+        return reply
+
     async def _read(self, response: Any, request: Request, send: OnDelta) -> Reply:
         held: list[Delta] = []
+        chunks: Chunks | None = None
         try:
             if "text/event-stream" not in response.headers.get("content-type", ""):
                 await response.aread()
                 reply = read_reply(response.json(), request)
-                send(Delta(reply.text, reply.logprobs))
+                extra = extra_in(reply.original["choices"][0]["message"]) if reply.text else {}
+                send(Delta(reply.text, reply.logprobs, reply.refused, extra))
                 return reply
             chunks, lines, text = Chunks(), lines_of(response.aiter_text()), ""
             while (line := await asyncio.wait_for(anext(lines, None), self._timeout)) is not None:
-                if delta := chunks.add(line):
+                if (delta := chunks.add(line)) and not (delta.text or delta.logprobs or held):
+                    send(delta)
+                elif delta:
                     held.append(delta)
                     text += delta.text
                     if not (request.tools and text.lstrip()[:1] in "{[<`"):  # It may be a call written as text.
                         while held:
                             send(held.pop(0))
             reply = read_reply(chunks.completion(), request)
-        except ModelError:
+        except UnreadableCallError as error:
+            for delta in held if chunks else [Delta(error.reply.text)]:
+                send(delta)
             raise
+        except ReportedError as error:
+            raise error_of(self._host, None, error.body, {}) from None
         except UNREADABLE as error:
             raise ModelError(
                 f"{self._host} did not answer with a chat completion ({describe_error(error)}). Check the base URL."
@@ -134,84 +157,70 @@ class OpenAIModel:
             raise ModelError(f"{self._host} broke off its answer ({describe_error(error)}).") from error
         finally:
             await response.aclose()
-        for delta in held if reply.text else ():
-            send(delta)
+        for delta in held:
+            if reply.text:
+                send(delta)
+            elif extra := {name: value for name, value in delta.extra.items() if name != "content"}:
+                send(Delta("", extra=extra))
         return reply
 
-    async def _post_until_answered(self, request: Request, fields: dict[str, Any]) -> Any:
+    async def _post_until_answered(self, wanted: dict[str, Any]) -> tuple[Any, dict[str, Any]]:
+        """The response, and the body that got it: `wanted` without the optional fields that the server rejects."""
         import openai
 
-        failures = 0
+        failures, suspects = 0, dict[str, EndpointError]()
         while True:
-            body = self._body(request, fields)
+            body = self._rejected.without(wanted, suspects)
             wait = min(0.5 * 2**failures, 8) * random.uniform(0.75, 1)
             try:
                 async with asyncio.timeout(self._timeout):
-                    return (await self._client.chat.completions.with_raw_response.create(**body)).http_response
+                    response = await self._post(**body)
             except TimeoutError:
-                problem = f"gave no answer within {self._timeout:g} seconds."
+                failure = ModelError(f"{self._host} gave no answer within {self._timeout:g} seconds.")
             except openai.APIConnectionError as error:
-                problem = f"cannot be reached ({describe_error(error.__cause__ or error)}). Check the base URL."
+                cause = describe_error(error.__cause__ or error)
+                failure = ModelError(f"{self._host} cannot be reached ({cause}). Check the base URL.")
             except openai.APIStatusError as error:
-                status = error.status_code
-                if status in (400, 422, 500, 501) and (field := _field_at_fault(error.message, body)):
-                    self._rejected.add(field)
+                failure = error_of(self._host, error.status_code, error.body, error.response.headers)
+                if field := self._rejected.named_in(failure, body.keys() & wanted.keys()):
+                    suspects[field] = failure
                     continue
-                said = error.body.get("message") if isinstance(error.body, dict) else None
-                problem = f"answered {status}: {describe_error(ModelError(said or error.message))[:200].rstrip('.')}."
-                if (status < 500 and status not in (408, 409, 429)) or error.code == "insufficient_quota":
-                    raise ModelError(f"{self._host} {problem} {_ADVICE.get(status, '')}".strip()) from None
-                wait = max(_retry_after(error.response.headers.get("retry-after", "")), 0) or wait
-                if wait > _LONGEST_WAIT:
-                    raise ModelError(f"{self._host} {problem} It asks for a wait of {wait:.0f} seconds.") from None
+                if not failure.is_temporary or (wait := failure.retry_after or wait) > _LONGEST_WAIT:
+                    raise failure from None
+            else:
+                for field, rejection in suspects.items():
+                    if self._rejected.add(field, wanted):
+                        _log.warning("No longer sending %s, since %s", field, rejection)
+                return response, body
             failures += 1
             if failures > self._retries:
-                raise ModelError(f"{self._host} {problem}")
+                raise failure
             await asyncio.sleep(wait)
 
+    async def _post(self, /, messages: Any, stream: bool = False, **rest: Any) -> Any:
+        options: dict[str, Any] = {"stream": True} if stream else {}
+        create = self._client.chat.completions.with_raw_response.create
+        return (await create(model=self.name, messages=messages, extra_body=rest, **options)).http_response
+
     def _body(self, request: Request, fields: dict[str, Any]) -> dict[str, Any]:
-        body = {name: value for name, value in vars(request).items() if value is not None and value != []} | fields
+        own = {name: value for name, value in vars(request).items() if name != "extra" and value not in (None, [])}
+        body = request.extra | own | fields
         if request.top_logprobs is not None:
             body["logprobs"] = True
-        if "max_tokens" in self._rejected and "max_tokens" in body:
-            body["max_completion_tokens"] = body["max_tokens"]
-        return {"model": self.name, **{name: value for name, value in body.items() if name not in self._rejected}}
+        if "max_completion_tokens" in body and "max_tokens" in body:
+            body["max_completion_tokens"] = body.pop("max_tokens")
+        if "tools" not in body:  # A wrapper may have taken them out, and OpenAI rejects this field alone.
+            body.pop("parallel_tool_calls", None)
+        return body
 
 
 def _close(loop: LoopThread, client: Any) -> None:
     loop.submit(client.close()).add_done_callback(lambda _: loop.close())
 
 
-def _host_of(url: str) -> str:
-    try:
-        parts = urlsplit(url)
-        valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
-    except ValueError:
-        valid = False
-    if not valid:
-        raise UsageError("The base URL is not valid. It should look like http://127.0.0.1:8000/v1.")
-    register_secret(parts.password)
-    return parts.netloc.rpartition("@")[2]
-
-
-def _field_at_fault(message: str, body: dict[str, Any]) -> str | None:
-    """A field that the server says it lacks, and that a request can do without."""
-    text = message.lower()
-    if "response_format" in body and any(word in text for word in ("response_format", "json_schema", "json mode")):
-        return "response_format"
-    if "stream_options" in body and "stream_options" in text:
-        return "stream_options"
-    if "max_tokens" in body and "max_completion_tokens" in text and "support" in text:
-        return "max_tokens"
-    return next((name for name in ("temperature", "seed") if name in body and name in text and "support" in text), None)
-
-
-def _retry_after(header: str) -> float:
-    try:
-        return (
-            float(header)
-            if header.replace(".", "").isdigit()
-            else parsedate_to_datetime(header).timestamp() - time.time()
-        )
-    except ValueError:
-        return 0.0
+def _stopped(reply: Reply, stops: list[str]) -> Reply:
+    """The reply up to the first of `stops`, for a server that takes none."""
+    end = min((reply.text.index(stop) for stop in stops if stop in reply.text), default=None)
+    if end is None:
+        return reply
+    return replace(reply, text=reply.text[:end], tool_calls=[], finish_reason="stop", logprobs=None)
