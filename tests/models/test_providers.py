@@ -2,6 +2,7 @@
 
 import pytest
 
+import masguard
 from masguard.core.errors import ModelError
 from masguard.models import Budget, Delta, OpenAIModel, Request, ToolCall
 from masguard.models.base import PromptTooLongError
@@ -242,3 +243,16 @@ async def test_a_key_in_the_url_stays_out_of_errors():
     with endpoint((401, error("Bad key in-the-url-123"))) as server, pytest.raises(ModelError) as caught:
         await OpenAIModel("m", f"{server.base_url}?key=in-the-url-123").complete(Request(HELLO))
     assert "Bad key [masked]" in str(caught.value)
+
+
+async def test_reasoning_that_only_the_total_counts_is_paid_for():
+    budget, usage = Budget(), {"prompt_tokens": 3, "completion_tokens": 4, "total_tokens": 107}
+    with endpoint(completion("ok") | {"usage": usage}) as server:
+        await model_at(server, budget=budget).complete(Request(HELLO))
+    assert budget.spent_tokens == 107
+
+
+async def test_masguards_own_calls_say_whose_they_are():
+    with endpoint(completion("ok")) as server:
+        await model_at(server).complete(Request(HELLO))
+    assert server.headers[0].get_all("user-agent") == [f"masguard/{masguard.__version__}"]

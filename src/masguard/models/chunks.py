@@ -136,13 +136,9 @@ def read_reply(data: dict[str, Any], request: Request) -> Reply:
     finish = _FINISH_REASONS.get(finish.lower(), finish)
     if finish == "error":
         raise ReportedError(choice.get("error") or "the reply ended with an error")
-    # A server that counts nothing must not make a token budget endless, so its tokens are estimated.
-    counted = data.get("usage") or {}
-    usage = Usage(
-        int(counted.get("prompt_tokens") or len(request.text) // 4 + 1),
-        int(counted.get("completion_tokens") or len(text) // 4),
+    reply = Reply(
+        text, [], finish, _read_usage(data, request, text), _read_steps(choice), refused=refused, original=data
     )
-    reply = Reply(text, [], finish, usage, _read_steps(choice), refused=refused, original=data)
     calls = [_read_call(call, reply) for call in message.get("tool_calls") or ()]
     if not calls and request.tools and finish == "stop" and (calls := calls_in_text(text, request.tool_names)):
         reply = replace(reply, text="", refused=False)
@@ -169,6 +165,15 @@ def extra_in(message: dict[str, Any]) -> dict[str, Any]:
     if written_in(message)[1]:
         read.add("refusal")
     return {name: value for name, value in message.items() if name not in read and value not in (None, "", [])}
+
+
+def _read_usage(data: dict[str, Any], request: Request, text: str) -> Usage:
+    """A server that counts nothing must not make a token budget endless, so its tokens are estimated."""
+    counted = data.get("usage") or {}
+    read = int(counted.get("prompt_tokens") or len(request.text) // 4 + 1)
+    written = int(counted.get("completion_tokens") or len(text) // 4)
+    # Some count reasoning in the total alone.
+    return Usage(read, max(written, int(counted.get("total_tokens") or 0) - read))
 
 
 def _read_steps(choice: dict[str, Any]) -> list[TokenStep] | None:

@@ -8,6 +8,7 @@ from collections.abc import AsyncGenerator
 from dataclasses import replace
 from typing import Any
 
+from masguard import __version__
 from masguard.core.errors import BudgetExceededError, ModelError, UsageError, describe_error
 from masguard.core.sync import LoopThread
 from masguard.models.address import Address
@@ -67,7 +68,7 @@ class OpenAIModel:
             base_url=address.url,
             api_key=address.key or "none",
             default_query=address.query,
-            default_headers=address.headers,
+            default_headers={"User-Agent": f"masguard/{__version__}", **address.headers},
             timeout=None,
             max_retries=0,
         )

@@ -139,7 +139,9 @@ class Completion:
         if calls := calls or calls_on_wire(reply):
             message |= {"content": message["content"] if reply.text else None, "tool_calls": calls}
         choice = {"index": 0, "message": message, "logprobs": _logprobs(reply), "finish_reason": reply.finish_reason}
-        usage = {**(original.get("usage") or {}), **vars(reply.usage), "total_tokens": reply.usage.total_tokens}
+        usage = original.get("usage") or {}
+        if usage.get("total_tokens") != reply.usage.total_tokens:
+            usage = {**usage, **vars(reply.usage), "total_tokens": reply.usage.total_tokens}
         whole = {**original, **self._head, "object": "chat.completion", "choices": [first | choice], "usage": usage}
         return whole | ({"forecast": vars(reply.forecast)} if reply.forecast else {})
 
