@@ -12,7 +12,8 @@ Json: TypeAlias = dict[str, Any]
 JsonPath: TypeAlias = tuple[str | int, ...]
 Role: TypeAlias = Literal["system", "user", "assistant", "result", "reasoning", "refusal"]
 Finish: TypeAlias = Literal["stop", "calls", "length", "filtered", "refusal"]
-"""Why a reply ended. `filtered` is the provider's filter, and `refusal` the model's own word."""
+"""Why a reply ended. `length` is any reply that the provider cut short, `filtered` is the provider's filter, and
+`refusal` the model's own word."""
 
 
 class WireError(MasguardError):
@@ -33,6 +34,8 @@ class Text:
     """For a result: the call that it answers."""
     tool: str | None = None
     """For a result: the tool's name, where the request shows it."""
+    hosted: bool = False
+    """For a result: whether the provider ran the tool."""
 
 
 @dataclass(frozen=True)
@@ -40,10 +43,10 @@ class Call:
     """A call that a model wrote, and that the app is to run."""
 
     id: str
-    """Where the format gives none, a digest of the name and the arguments."""
+    """In Gemini's format, and wherever a call has no id, a digest of the name and the arguments."""
     name: str
     arguments: Json | str
-    """Text where the model wrote no JSON object."""
+    """Text where the model wrote no JSON object. A custom tool's free text is the argument `input`."""
     path: JsonPath
     item: int = 0
 
@@ -74,6 +77,10 @@ class WireRequest:
     """The id of a history that the provider keeps, and that this request only adds to."""
     typed: bool = False
     """Whether the reply's text must be JSON."""
+    stream_type: str = "text/event-stream"
+    """The media type of the stream that `Codec.write_stream` writes for this request."""
+    declarations: Sequence[tuple[str, JsonPath]] = ()
+    """The name of each tool that the app describes, and where its description stands in the body."""
 
 
 @dataclass(frozen=True)
@@ -125,7 +132,8 @@ class Codec(ABC):
         """Whether a POST to this URL path asks a model in this format."""
 
     @abstractmethod
-    def read_request(self, body: Json, path: str) -> WireRequest: ...
+    def read_request(self, body: Json, path: str) -> WireRequest:
+        """`path` is the URL's path with its query, which in Gemini's format chooses the kind of stream."""
 
     @abstractmethod
     def edit_request(self, request: WireRequest, edit: RequestEdit) -> Json: ...
@@ -142,7 +150,7 @@ class Codec(ABC):
 
     @abstractmethod
     def write_stream(self, body: Json, request: WireRequest) -> bytes:
-        """A whole reply as the stream of server-sent events that `request` asked for."""
+        """A whole reply as the stream that `request` asked for."""
 
     @abstractmethod
     def insert_turn(self, request: WireRequest, position: int, reply: WireReply, results: Sequence[Result]) -> Json:
