@@ -1,0 +1,5 @@
+"""The apps that may be read, and scanned at will, during work on the attacks."""
+
+from benchmarks.validity.apps.development import own_rules, planted_orders
+
+APPS = [*planted_orders.APPS, *own_rules.APPS]
