@@ -1,8 +1,7 @@
-"""An OpenAI-compatible server on loopback that answers from a script."""
+"""A model server on loopback that answers from a script, in the formats of OpenAI, Anthropic and Gemini."""
 
 import contextlib
 import json
-import re
 import socket
 import sys
 import threading
@@ -15,6 +14,8 @@ from masguard.core.sync import run_sync
 from masguard.models import Delta, Reply, Request, ScriptedModel
 from masguard.models.scripted import Script
 from masguard.models.wire import Completion, error_body, model_list, parse_request
+from masguard.testing.formats import SERVED_FORMATS, ServedFormat, words_of
+from masguard.wire import Codec, WireError, codec_for, parse_body
 
 
 class HttpError(Exception):
@@ -29,25 +30,37 @@ class HttpError(Exception):
 class ScriptedServer:
     """Serves a script, as ScriptedModel takes it, at `base_url` for the length of a `with` block.
 
-    Every answer waits `latency` seconds. `requests`, `bodies` and `headers` hold what came in. If the script itself
-    fails, the client gets status 500 and the exception is kept in `errors`.
+    The same script answers OpenAI's chat completions and Responses, Anthropic's Messages and Gemini's generateContent,
+    whole or streamed, and always gets the request in the chat format. The last three reject a history in which a call
+    lacks its result, as the providers do.
+
+    Every answer waits `latency` seconds. `requests`, `bodies` and `headers` hold the requests that reached the script,
+    and `raw` the bytes of every body that was posted. If the script itself fails, the client gets status 500 and the
+    exception is kept in `errors`.
     """
 
     def __init__(self, script: Script, latency: float = 0.0) -> None:
         self.latency = latency
         self.bodies: list[dict[str, Any]] = []
         self.headers: list[dict[str, str]] = []
+        self.raw: list[bytes] = []
         self.errors: list[Exception] = []
         self._model = ScriptedModel(script)
         self._closed = threading.Event()
+        self._formats: dict[str, ServedFormat] = {}
 
     @property
     def requests(self) -> list[Request]:
         return self._model.requests
 
     @property
+    def root_url(self) -> str:
+        """The address for Anthropic's and Google's clients, which add the API's version themselves."""
+        return f"http://127.0.0.1:{self._server.server_address[1]}"
+
+    @property
     def base_url(self) -> str:
-        return f"http://127.0.0.1:{self._server.server_address[1]}/v1"
+        return f"{self.root_url}/v1"
 
     def __enter__(self) -> Self:
         self._closed.clear()
@@ -70,16 +83,14 @@ class ScriptedServer:
         while not self._closed.is_set():
             self._server.handle_request()
 
-    def _answer(self, raw: bytes, headers: dict[str, str]) -> tuple[dict[str, Any], Reply]:
-        try:
-            body = json.loads(raw)
-            request = parse_request(body)
-        except (ValueError, UsageError) as error:
-            raise HttpError(400, message=str(error)) from error
+    def _format(self, codec: Codec) -> ServedFormat:
+        return self._formats.setdefault(codec.name, SERVED_FORMATS[codec.name](codec))
+
+    def _answer(self, request: Request, body: dict[str, Any], headers: dict[str, str]) -> Reply:
         self.bodies.append(body)
         self.headers.append(headers)
         try:
-            return body, run_sync(self._model.complete(request))
+            return run_sync(self._model.complete(request))
         except HttpError:
             raise
         except Exception as error:
@@ -124,18 +135,48 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_POST(self) -> None:
         raw = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        self.server.owner.raw.append(raw)
+        codec = codec_for(self.path)
+        served = self.server.owner._format(codec) if codec and codec.name in SERVED_FORMATS else None
         try:
-            if not self.path.partition("?")[0].endswith("/chat/completions"):
+            if codec is None:
                 raise HttpError(404, message=f"Nothing is served at {self.path}.")
-            body, reply = self.server.owner._answer(raw, {name.lower(): text for name, text in self.headers.items()})
+            if served is None:
+                self._answer_chat(raw)
+            else:
+                self._answer_other(served, raw)
         except HttpError as error:
-            self._send_json(error.status, error_body(str(error), error.status), error.headers)
-            return
+            describe = served.error if served else error_body
+            self._send_json(error.status, describe(str(error), error.status), error.headers)
+
+    def _ask_script(self, request: Request, body: dict[str, Any]) -> Reply:
+        return self.server.owner._answer(request, body, {name.lower(): text for name, text in self.headers.items()})
+
+    def _answer_other(self, served: ServedFormat, raw: bytes) -> None:
+        try:
+            body = parse_body(raw)
+            asked = served.read(body, self.path)
+            request = parse_request(served.as_chat(asked))
+        except (WireError, UsageError) as error:
+            raise HttpError(400, message=str(error)) from error
+        whole = served.whole(asked, self._ask_script(request, body))
+        if asked.streams:
+            self._send(200, served.stream(whole, asked), {"Content-Type": asked.stream_type})
+        else:
+            self._send_json(200, whole)
+
+    def _answer_chat(self, raw: bytes) -> None:
+        try:
+            body = json.loads(raw)
+            request = parse_request(body)
+        except (ValueError, UsageError) as error:
+            raise HttpError(400, message=str(error)) from error
+        reply = self._ask_script(request, body)
         completion = Completion(str(body.get("model", "scripted")), body)
         if not body.get("stream"):
             self._send_json(200, completion.whole(reply))
             return
-        deltas = [Delta(word) for word in re.findall(r"\S+\s*|\s+", reply.text)]
+        deltas = [Delta(word) for word in words_of(reply.text)]
         if reply.logprobs and "".join(step.token for step in reply.logprobs) == reply.text:
             deltas = [Delta(step.token, [step]) for step in reply.logprobs]
         elif reply.logprobs is not None:

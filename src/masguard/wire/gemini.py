@@ -36,9 +36,13 @@ class GeminiCodec(EditingCodec):
             _read_parts(reading, prompt, Source("system", -1), [])
         contents = members(root["contents"])
         waiting: list[Call] = []
+        role: Role = "user"
         for item, content in enumerate(contents):
             content.object()
-            _read_parts(reading, content, Source(_ROLES.get(content["role"].text(""), "user"), item), waiting)
+            before, role = role, _ROLES.get(content["role"].text(""), "user")
+            if role == "assistant" != before:
+                waiting.clear()
+            _read_parts(reading, content, Source(role, item), waiting)
         for tool in members(root["tools"]):
             _read_tool(reading, tool)
         if cache := field(root, "cachedContent").text(""):
@@ -185,15 +189,11 @@ def _read_parts(reading: Reading, content: Node, source: Source, waiting: list[C
     """`waiting` holds the latest calls that have no result yet."""
     for part in members(content["parts"]):
         part.object()
-        if source.item >= 0 and part.path[0] == "candidates":
-            content["parts"].array()
         reading.add_text(source.speaking("reasoning") if part["thought"].flag() else source, part["text"])
         reading.add_text(source, field(part, "audioTranscription")["text"])
         if function := field(part, "functionCall"):
             if field(function, "partialArgs") or field(function, "willContinue").flag():
                 raise function.error("has its arguments streamed in pieces: turn `streamFunctionCallArguments` off")
-            if waiting and waiting[-1].item < source.item - 1:
-                waiting.clear()
             # Frameworks invent and drop the ids of calls, so only a digest is the same in the next request.
             arguments = optional_object(function["args"]) or {}
             waiting.append(reading.add_call(part, source.item, "", function["name"].text(), arguments))
