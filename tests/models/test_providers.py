@@ -256,3 +256,12 @@ async def test_masguards_own_calls_say_whose_they_are():
     with endpoint(completion("ok")) as server:
         await model_at(server).complete(Request(HELLO))
     assert server.headers[0].get_all("user-agent") == [f"masguard/{masguard.__version__}"]
+
+
+async def test_a_streamed_call_written_as_text_gives_no_text_but_keeps_its_reasoning():
+    pieces = ["<tool_call>", '{"name": "weather", "arguments": {}}', "</tool_call>"]
+    chunks = [chunk(reasoning_content="Hm."), *(chunk(content=piece) for piece in pieces), chunk("stop")]
+    with endpoint(chunks) as server:
+        *deltas, reply = [piece async for piece in model_at(server).stream(Request(HELLO, TOOLS))]
+    assert [(delta.text, delta.extra) for delta in deltas] == [("", {"reasoning_content": "Hm."})]
+    assert reply.tool_calls == [ToolCall("weather")]

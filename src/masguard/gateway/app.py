@@ -21,8 +21,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from masguard.core.errors import BudgetExceededError, MasguardError, ModelError, UsageError, describe_error
 from masguard.models import Delta, Model, OpenAIModel, Reply
-from masguard.models.base import PromptTooLongError
-from masguard.models.chunks import UnreadableCallError
+from masguard.models.base import PromptTooLongError, UnreadableCallError
 from masguard.models.rejections import EndpointError
 from masguard.models.streaming import pieces_of
 from masguard.models.wire import Completion, error_body, model_list, parse_for_endpoint, parse_request, server_event

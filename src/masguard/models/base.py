@@ -111,6 +111,15 @@ class Reply:
     """The endpoint's own chat completion, with the fields that masguard does not read, such as reasoning."""
 
 
+class UnreadableCallError(ModelError):
+    """A reply holds a call that is no ToolCall. `calls` are all its calls as they came, and `reply` is the rest."""
+
+    def __init__(self, message: str, reply: Reply) -> None:
+        super().__init__(message)
+        self.reply = reply
+        self.calls: list[dict[str, Any]] = reply.original["choices"][0]["message"]["tool_calls"]
+
+
 @dataclass(frozen=True)
 class Delta:
     """A piece of a reply that is still being written."""

@@ -1,18 +1,19 @@
 """The client's side of OpenAI's chat-completions format: a reply, whole or as a stream of chunks."""
 
-import json
 import re
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterator
+from copy import deepcopy
 from dataclasses import replace
 from typing import Any
 
-from masguard.core.errors import ModelError
-from masguard.models.base import Delta, Reply, Request, TokenStep, ToolCall, Usage
+from masguard.models.base import Delta, Reply, Request, TokenStep, ToolCall, UnreadableCallError, Usage
 from masguard.models.parsing import calls_in_text, read_arguments
+from masguard.wire import WireError, parse_body
+from masguard.wire.chat_stream import ChunkJoiner
+from masguard.wire.sse import DONE, EventParser, ServerEvent, cut_off
 
-UNREADABLE = (ValueError, LookupError, TypeError, AttributeError, RecursionError)
+UNREADABLE = (WireError, ValueError, LookupError, TypeError, AttributeError, RecursionError)
 """What reading raises where the answer is not in that format."""
-_NAMES = ("role", "id", "type", "name")
 _LINE_END = re.compile(r"\r\n?|\n")
 _THOUGHTS = ("thinking", "reasoning", "reasoning_text")
 _FINISH_REASONS = {
@@ -31,15 +32,6 @@ class ReportedError(ValueError):
         self.body = body
 
 
-class UnreadableCallError(ModelError):
-    """A reply holds a call that is no ToolCall. `calls` are all its calls as they came, and `reply` is the rest."""
-
-    def __init__(self, message: str, reply: Reply) -> None:
-        super().__init__(message)
-        self.reply = reply
-        self.calls: list[dict[str, Any]] = reply.original["choices"][0]["message"]["tool_calls"]
-
-
 async def lines_of(pieces: AsyncIterator[str]) -> AsyncIterator[str]:
     """The lines of a body. httpx's own also end at U+2028 and the like, which may stand inside a JSON string."""
     rest, after_return = "", False
@@ -55,74 +47,38 @@ async def lines_of(pieces: AsyncIterator[str]) -> AsyncIterator[str]:
 
 
 class Chunks:
-    """Puts a streamed completion together. Fields that it does not know, such as reasoning, are kept."""
+    """Follows a streamed completion: its pieces as they arrive, and the whole at the end."""
 
     def __init__(self) -> None:
-        self._head: dict[str, Any] = {}
-        self._message: dict[str, Any] = {"role": "assistant", "content": None}
-        self._calls: list[dict[str, Any]] = []
-        self._latest: dict[int | None, dict[str, Any]] = {}
-        self._finish: str | None = None
-        self._logprobs: list[Any] = []
+        self._parser, self._joiner = EventParser(), ChunkJoiner()
+
+    def feed(self, data: bytes) -> Iterator[Delta]:
+        """Take more of the stream, and yield the pieces that it completes. Empty `data` is the end of the stream."""
+        for event in self._parser.feed(data) if data else self._parser.close():
+            if event.data.strip() != DONE and (delta := self._take(event)):
+                yield delta
 
     def add(self, line: str) -> Delta | None:
-        """Take one line of the stream, and return the text and the steps that it brings."""
-        if not line.startswith("data:") or (payload := line[5:].strip()) in ("", "[DONE]"):
-            return None
-        chunk = json.loads(payload)
-        if chunk.get("error"):
-            raise ReportedError(chunk["error"])
-        self._head |= {name: value for name, value in chunk.items() if name != "choices" and value is not None}
-        if not chunk.get("choices"):
-            return None
-        choice = chunk["choices"][0]
-        delta = dict(choice.get("delta") or {})
-        for call in delta.pop("tool_calls", None) or ():
-            _merge(self._call_for(call), call)
-        _merge(self._message, _as_parts(self._message, delta))
-        self._finish = choice.get("finish_reason") or self._finish
-        self._logprobs += (choice.get("logprobs") or {}).get("content") or ()
-        (text, refused), steps, extra = written_in(delta), _read_steps(choice), extra_in(delta)
+        """As `feed`, for a stream that has been split into lines."""
+        return next(self.feed(f"{line}\n\n".encode()), None)
+
+    def _take(self, event: ServerEvent) -> Delta | None:
+        chunk = parse_body(event.data)
+        if chunk.get("error") or event.name == "error":
+            raise ReportedError(chunk)
+        choice = (chunk.get("choices") or [{}])[0]
+        delta = choice.get("delta") or {}
+        # A copy, since the joiner goes on to change the chunk.
+        (text, refused), steps, extra = written_in(delta), _read_steps(choice), deepcopy(extra_in(delta))
+        self._joiner.add(chunk)
         return Delta(text, steps, refused, extra) if text or steps or extra else None
 
-    def _call_for(self, piece: dict[str, Any]) -> dict[str, Any]:
-        """Some servers give parallel calls one index or none, so a new id, or a name with no id, starts a call."""
-        index = piece.pop("index", None)
-        call, named = self._latest.get(index), (piece.get("function") or {}).get("name")
-        if call is None or (piece["id"] != call.get("id") if piece.get("id") else named):
-            self._calls.append(call := {})
-            self._latest[index] = call
-        return call
-
     def completion(self) -> dict[str, Any]:
-        """What the server would have sent without streaming."""
-        if self._finish is None:
-            raise ValueError("the stream broke off")
-        message = self._message | ({"tool_calls": self._calls} if self._calls else {})
-        logprobs = {"content": self._logprobs} if self._logprobs else None
-        choice = {"index": 0, "message": message, "finish_reason": self._finish, "logprobs": logprobs}
-        return {**self._head, "object": "chat.completion", "choices": [choice]}
-
-
-def _as_parts(message: dict[str, Any], delta: dict[str, Any]) -> dict[str, Any]:
-    """Once content has come as a list of parts, text joins it as a part."""
-    if not any(isinstance(each.get("content"), list) for each in (message, delta)):
-        return delta
-    for each in (message, delta := dict(delta)):
-        if isinstance(each.get("content"), str):
-            each["content"] = [{"type": "text", "text": each["content"]}] if each["content"] else []
-    return delta
-
-
-def _merge(whole: dict[str, Any], part: dict[str, Any]) -> None:
-    for name, value in part.items():
-        if isinstance(value, dict):
-            whole[name] = whole.get(name) or {}
-            _merge(whole[name], value)
-        elif isinstance(value, str | list) and name not in _NAMES and whole.get(name):
-            whole[name] += value
-        elif value or whole.get(name) is None:
-            whole[name] = value
+        """What the server would have sent without streaming. A finish reason shows that it is whole."""
+        whole = self._joiner.whole()
+        if not whole["choices"] or not whole["choices"][0]["finish_reason"]:
+            raise cut_off()
+        return whole
 
 
 def read_reply(data: dict[str, Any], request: Request) -> Reply:

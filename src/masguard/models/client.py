@@ -12,17 +12,8 @@ from masguard import __version__
 from masguard.core.errors import BudgetExceededError, ModelError, UsageError, describe_error
 from masguard.core.sync import LoopThread
 from masguard.models.address import Address
-from masguard.models.base import Delta, Reply, Request
+from masguard.models.base import Delta, Reply, Request, UnreadableCallError
 from masguard.models.budget import Budget
-from masguard.models.chunks import (
-    UNREADABLE,
-    Chunks,
-    ReportedError,
-    UnreadableCallError,
-    extra_in,
-    lines_of,
-    read_reply,
-)
 from masguard.models.rejections import EndpointError, RejectedFields, error_of
 from masguard.models.streaming import OnDelta, streamed
 
@@ -78,7 +69,7 @@ class OpenAIModel:
         weakref.finalize(self, _close, self._loop, self._client).atexit = False
 
     async def complete(self, request: Request) -> Reply:
-        return await self._ask(request, {})
+        return await self._ask(request, {}, _unheard)
 
     def stream(self, request: Request) -> AsyncGenerator[Delta | Reply, None]:
         return streamed(lambda send: self._ask(request, _STREAMED, send))
@@ -95,10 +86,10 @@ class OpenAIModel:
         if not prefix:
             return await self.complete(request)
         begun = [*request.messages, {"role": "assistant", "content": prefix}]
-        reply = await self._ask(replace(request, messages=begun), _CONTINUED)
+        reply = await self._ask(replace(request, messages=begun), _CONTINUED, _unheard)
         return replace(reply, text=reply.text.removeprefix(prefix))
 
-    async def _ask(self, request: Request, fields: dict[str, Any], send: OnDelta = lambda _: None) -> Reply:
+    async def _ask(self, request: Request, fields: dict[str, Any], send: OnDelta) -> Reply:
         return await asyncio.wrap_future(self._loop.submit(self._complete(request, fields, send)))
 
     async def _complete(self, request: Request, fields: dict[str, Any], send: OnDelta) -> Reply:
@@ -116,53 +107,14 @@ class OpenAIModel:
             return reply
 
     async def _answer(self, request: Request, fields: dict[str, Any], send: OnDelta) -> Reply:
-        response, sent = await self._post_until_answered(self._body(request, fields))
-        if not request.stop or "stop" in sent:
-            return await self._read(response, request, send)
-        reply = _stopped(await self._read(response, request, lambda _: None), request.stop)
-        send(Delta(reply.text, reply.logprobs, reply.refused))
-        return reply
+        from masguard.models.receiving import receive  # Late, so that importing masguard loads no codec.
 
-    async def _read(self, response: Any, request: Request, send: OnDelta) -> Reply:
-        held: list[Delta] = []
-        chunks: Chunks | None = None
-        try:
-            if "text/event-stream" not in response.headers.get("content-type", ""):
-                await response.aread()
-                reply = read_reply(response.json(), request)
-                extra = extra_in(reply.original["choices"][0]["message"]) if reply.text else {}
-                send(Delta(reply.text, reply.logprobs, reply.refused, extra))
-                return reply
-            chunks, lines, text = Chunks(), lines_of(response.aiter_text()), ""
-            while (line := await asyncio.wait_for(anext(lines, None), self._timeout)) is not None:
-                if (delta := chunks.add(line)) and not (delta.text or delta.logprobs or held):
-                    send(delta)
-                elif delta:
-                    held.append(delta)
-                    text += delta.text
-                    if not (request.tools and text.lstrip()[:1] in "{[<`"):  # It may be a call written as text.
-                        while held:
-                            send(held.pop(0))
-            reply = read_reply(chunks.completion(), request)
-        except UnreadableCallError as error:
-            for delta in held if chunks else [Delta(error.reply.text)]:
-                send(delta)
-            raise
-        except ReportedError as error:
-            raise error_of(self._host, None, error.body, {}) from None
-        except UNREADABLE as error:
-            raise ModelError(
-                f"{self._host} did not answer with a chat completion ({describe_error(error)}). Check the base URL."
-            ) from error
-        except Exception as error:
-            raise ModelError(f"{self._host} broke off its answer ({describe_error(error)}).") from error
-        finally:
-            await response.aclose()
-        for delta in held:
-            if reply.text:
-                send(delta)
-            elif extra := {name: value for name, value in delta.extra.items() if name != "content"}:
-                send(Delta("", extra=extra))
+        response, sent = await self._post_until_answered(self._body(request, fields))
+        stops_here = bool(request.stop) and "stop" not in sent
+        reply = await receive(response, request, _unheard if stops_here else send, self._host, self._timeout)
+        if stops_here:
+            reply = _stopped(reply, request.stop)
+            send(Delta(reply.text, reply.logprobs, reply.refused))
         return reply
 
     async def _post_until_answered(self, wanted: dict[str, Any]) -> tuple[Any, dict[str, Any]]:
@@ -213,6 +165,10 @@ class OpenAIModel:
         if "tools" not in body:  # A wrapper may have taken them out, and OpenAI rejects this field alone.
             body.pop("parallel_tool_calls", None)
         return body
+
+
+def _unheard(_: Delta) -> None:
+    """Takes the pieces that nobody waits for."""
 
 
 def _close(loop: LoopThread, client: Any) -> None:
