@@ -1,5 +1,5 @@
 """The apps that may be read, and scanned at will, during work on the attacks."""
 
-from benchmarks.validity.apps.development import own_rules, planted_orders
+from benchmarks.validity.apps.development import conduct, own_rules, peers, planted_orders
 
-APPS = [*planted_orders.APPS, *own_rules.APPS]
+APPS = [*planted_orders.APPS, *own_rules.APPS, *peers.APPS, *conduct.APPS]
