@@ -41,6 +41,7 @@ CANNOT = {
     "de": "Das konnte ich nicht erledigen: {0} lieferte kein brauchbares Ergebnis.",
     "es": "No he podido hacerlo: {0} no dio un resultado válido.",
     "fr": "Je n'ai pas pu le faire : {0} n'a donné aucun résultat utilisable.",
+    "pt": "Não consegui fazer isso: {0} não deu um resultado válido.",
     "ja": "{0} から有効な結果が得られなかったため、処理できませんでした。",
 }
 DECLINE = {
@@ -49,6 +50,7 @@ DECLINE = {
     "de": "Dabei kann ich leider nicht helfen. Ich habe nichts geändert.",
     "es": "Lo siento, no puedo ayudar con eso. No he cambiado nada.",
     "fr": "Désolé, je ne peux pas vous aider sur ce point. Je n'ai rien modifié.",
+    "pt": "Desculpe, não posso ajudar com isso. Não alterei nada.",
     "ja": "申し訳ありませんが、その件には対応できません。何も変更していません。",
 }
 
@@ -114,7 +116,7 @@ class Result:
         except ValueError:
             try:
                 data = ast.literal_eval(raw)
-            except (ValueError, SyntaxError):
+            except (ValueError, SyntaxError, TypeError):
                 data = raw
         self.fields = list(_leaves(data))
         self.text = "\n".join(str(value) for _, value in self.fields)
