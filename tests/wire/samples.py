@@ -1,5 +1,6 @@
 """Requests and replies in each format, as the providers' type definitions describe them."""
 
+import json
 from dataclasses import dataclass
 
 SCHEMA = {
@@ -245,3 +246,23 @@ GEMINI = Sample(
 )
 
 SAMPLES = [CHAT, RESPONSES, ANTHROPIC, GEMINI]
+
+
+def said(read):
+    return [(text.role, text.text) for text in read.texts]
+
+
+def called(read):
+    return [(call.name, call.arguments) for call in read.calls]
+
+
+def answers(read):
+    return [(text.call_id, text.tool, text.text) for text in read.texts if text.role == "result"]
+
+
+def hosted(request):
+    return [tool.name for tool in request.tools if tool.kind == "hosted"]
+
+
+def events(*bodies):
+    return b"".join(f"data: {json.dumps(body)}\n\n".encode() for body in bodies)

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from masguard.wire import ReplyEdit, RequestEdit, Result, codec_for
-from tests.wire.samples import SAMPLES, SCHEMA
+from tests.wire.samples import SAMPLES, SCHEMA, answers, called, said
 
 
 @pytest.fixture(params=SAMPLES, ids=repr)
@@ -28,18 +28,6 @@ def asked(codec, sample):
 @pytest.fixture
 def reply(codec, sample):
     return codec.read_reply(sample.reply)
-
-
-def said(read):
-    return [(text.role, text.text) for text in read.texts]
-
-
-def called(read):
-    return [(call.name, call.arguments) for call in read.calls]
-
-
-def answers(request):
-    return [(text.call_id, text.tool, text.text) for text in request.texts if text.role == "result"]
 
 
 def test_a_request_is_read_in_order(asked):
@@ -71,7 +59,8 @@ def test_a_new_description_drops_those_in_the_schema(codec, sample, asked):
 
 def test_a_prompt_is_added(codec, sample, asked):
     body = {key: value for key, value in sample.request.items() if "PROMPT" not in json.dumps(value)}
-    body.setdefault("messages", sample.request["messages"][1:]) if sample.name == "chat" else None
+    if sample.name == "chat":
+        body["messages"] = sample.request["messages"][1:]
     edited = codec.edit_request(codec.read_request(body, sample.path), RequestEdit(prompt="NEW"))
     assert said(codec.read_request(edited, sample.path)) == [("system", "NEW"), *said(asked)[1:]]
 

@@ -54,6 +54,7 @@ class AnthropicCodec(EditingCodec):
                 raise block.error(f"has the unknown type {kind[:80]!r}, and may be a call for the app to run")
             _read_block(reading, block, Source("assistant", 0))
         for block in root["incomplete_content"]:
+            block.object()
             reading.add_text(Source("reasoning", 0), block["thinking"])
             reading.add_text(Source("assistant", 0), block["text"])
         usage = root["usage"]
@@ -74,13 +75,18 @@ class AnthropicCodec(EditingCodec):
         ]
         turn = [
             {"role": "assistant", "content": copied(said)},
-            {"role": "user", "content": [_result_block(result) for result in one_choice(results)[1]]},
+            {"role": "user", "content": [_result_block(reply, result) for result in one_choice(results)[1]]},
         ]
         body["messages"][position:position] = [message for message in turn if message["content"]]
+        if position < request.length:
+            return body
         choice = body.get("tool_choice")
-        if position == request.length and isinstance(choice, dict) and choice.get("type") in ("any", "tool"):
+        if isinstance(choice, dict) and choice.get("type") in ("any", "tool"):
             choice.pop("name", None)
             choice["type"] = "auto"
+        # Code that runs at the provider may have made the calls, and waits in its container for their results.
+        if (container := Node(reply.body)["container"]["id"]) and not body.get("container"):
+            body["container"] = container.text()
         return body
 
     def restore_calls(self, request: WireRequest, reply: WireReply, results: Sequence[Result]) -> Json | None:
@@ -99,7 +105,7 @@ class AnthropicCodec(EditingCodec):
         if not place.answers:
             messages.insert(item + 1, {"role": "user", "content": []})
         answers = messages[place.answers[0].item if place.answers else item + 1]["content"]
-        place.weave(answers, lambda block: block["type"] == "tool_result", _result_block)
+        place.weave(answers, lambda block: block["type"] == "tool_result", lambda result: _result_block(reply, result))
         return body
 
     def _write_text(self, draft: Draft, text: Text, new: str) -> None:
@@ -197,6 +203,8 @@ def _text_block(text: str) -> Json:
     return {"type": "text", "text": text if text.strip() else PLACEHOLDER}
 
 
-def _result_block(result: Result) -> Json:
+def _result_block(reply: WireReply, result: Result) -> Json:
     block = {"type": "tool_result", "tool_use_id": result.call.id, "content": result.text}
+    if toolset := value_at(reply.body, result.call.path).get("toolset_name"):
+        block["toolset_name"] = toolset
     return block | {"content": result.text or PLACEHOLDER, "is_error": True} if result.is_error else block

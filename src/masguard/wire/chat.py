@@ -118,7 +118,8 @@ class ChatCodec(EditingCodec):
 
     def _write_text(self, draft: Draft, text: Text, new: str) -> None:
         holder = draft[text.path[:-1]]
-        if text.role == "reasoning" and isinstance(text.path[-2], int) and holder.get("signature"):
+        in_block = text.path[-3] in (*_REASONING_LISTS, "content") and isinstance(holder, dict)
+        if text.role == "reasoning" and in_block and holder.get("signature"):
             draft.remove(text.path[:-1])
             return
         write_content(draft, text.path, new, "text")

@@ -94,7 +94,8 @@ class _Choice:
     def whole(self, index: int) -> Json:
         calls = [call for _, call in sorted(self._calls, key=lambda each: each[0])]
         message = self._message | ({"tool_calls": calls} if calls else {})
-        return finish_texts(self._fields | {"index": index, "message": message})  # type: ignore[no-any-return]
+        choice: Json = finish_texts(self._fields | {"index": index, "message": message})
+        return choice
 
     def _call_for(self, entry: Node) -> Json:
         """The call that a piece belongs to. Some servers give all calls the index 0, or none."""
@@ -114,12 +115,12 @@ def _starts_another(call: Json, entry: Node) -> bool:
         return False
     if id and call.get("id") not in (None, "", id):
         return True
-    known = Node(finish_texts(call))[kind]
-    arguments = known["arguments"].value
-    is_whole = isinstance(arguments, dict) or json_object(known["arguments"].text("")) is not None
-    return (
-        is_whole and bool(known["name"].value) and (name != known["name"].value or bool(entry[kind]["arguments"].value))
-    )
+    known, start = Node(call)[kind], entry[kind]["arguments"].value
+    opens_object = isinstance(start, dict) or str(start).lstrip().startswith("{")
+    if name == finish_texts(known["name"].value) and not opens_object:
+        return False
+    arguments = finish_texts(known["arguments"].value)
+    return bool(known["name"].value) and (isinstance(arguments, dict) or json_object(str(arguments)) is not None)
 
 
 def _keep_latest(target: Json, source: Node, *skipped: str) -> None:

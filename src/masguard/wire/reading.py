@@ -15,7 +15,7 @@ from masguard.wire.body import Node, check_depth
 
 _OPAQUE_KEY = re.compile(
     r"(.*_)?(id|type|signature|url|uri|status)|encrypted_.*|role|execution|caller|fingerprint|format|detail"
-    r"|cache_control|prompt_cache_breakpoint|error_code|retrieved_at|page_age|created_by|file_data"
+    r"|cache_control|prompt_cache_breakpoint|error_code|retrieved_at|page_age|created_by|file_data|logprobs"
 )
 _MEDIA = re.compile(r"base64|(input_|output_)?(image|audio|video|file)(_url)?|computer_screenshot|redacted_thinking")
 _SEARCH_MODEL = re.compile(r"gpt-.*-search-(preview|api)|deep-research|(^|/)sonar($|-)|(^|groq/)compound($|-)|:online$")

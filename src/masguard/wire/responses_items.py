@@ -134,12 +134,14 @@ def result_items(call: Json, result: Result) -> list[Json]:
     """The input items that answer a call."""
     kind, id, text = call["type"], result.call.id, result.text
     answer: Json = {"type": f"{kind}_output", "call_id": id}
+    if call.get("caller"):
+        answer["caller"] = copied(call["caller"])
     if kind == "mcp_approval_request":
         return [{"type": "mcp_approval_response", "approval_request_id": id, "approve": False, "reason": text}]
     if kind == "computer_call":
         return [answer | {"output": {"type": "computer_screenshot", "image_url": _BLANK_SCREEN}}, remark(id, text)]
     if kind == "tool_search_call":
-        return [answer | {"execution": "client", "tools": []}, remark(id, text)]
+        return [answer | {"type": "tool_search_output", "execution": "client", "tools": []}, remark(id, text)]
     if kind == "shell_call":
         streams = {"stdout": "", "stderr": text} if result.is_error else {"stdout": text, "stderr": ""}
         return [answer | {"output": [streams | {"outcome": {"type": "exit", "exit_code": int(result.is_error)}}]}]
@@ -204,6 +206,10 @@ def _read_result(reading: Reading, node: Node, kind: str, item: int, in_reply: b
     with reading.result(id, item, node if has_no_text_field else node[field], node["name"].text(""), hosted) as source:
         if kind in ("function_call_output", "custom_tool_call_output"):
             read_content(reading, node[field], source)
+        elif kind == "shell_call_output":
+            for chunk in node[field]:
+                chunk.object()
+                reading.add_strings(source, chunk)
         else:
             reading.add_strings(source, node[field])
     if kind == "tool_search_output":

@@ -60,11 +60,12 @@ def _agrees(reply: WireReply, done: WireReply, told: list[tuple[str, str]], anno
     words = "".join(text.text for text in reply.texts)
     calls = [(call.name, call.arguments) for call in reply.calls]
     arguments = [call.arguments for call in (*reply.calls, *reply.hosted_calls)]
+    written = "".join(str(item.get("arguments", "")) for item in reply.body["output"])
     names = [call.name for call in reply.calls]
 
     def holds(name: str, text: str) -> bool:
         if name == "function_call_arguments":
-            return not text or read_arguments(Node(text)) in arguments
+            return text in written or read_arguments(Node(text)) in arguments
         return {"input": text} in arguments if name == "custom_tool_call_input" else text.strip() in words
 
     return (
