@@ -13,7 +13,6 @@ from masguard.wire.reading import Reading, Source, call_digest, raise_reported_e
 from masguard.wire.responses_items import (
     is_call,
     is_result,
-    read_content,
     read_item,
     read_tools,
     remark,
@@ -32,7 +31,7 @@ class ResponsesCodec(EditingCodec):
         root = reading.root
         if not (root["model"] or root["input"] or root["prompt"]):
             raise root.error("has no `model`, `input` or `prompt`")
-        read_content(reading, root["instructions"], Source("system", -1))
+        reading.add_text(Source("system", -1), root["instructions"])
         if root["prompt"]:
             reading.add_hosted(f"stored prompt {root['prompt']['id'].text()}")
             variables = root["prompt"]["variables"]
