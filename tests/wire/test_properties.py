@@ -60,9 +60,9 @@ def meaning(reply):
 
 
 def unsigned(body):
-    """Without the signatures and log probabilities whose loss by an edit other tests cover."""
+    """Without the signatures, stored ids and log probabilities whose loss by an edit other tests cover."""
     if isinstance(body, dict):
-        skipped = ("signature", "logprobs", "logprobsResult")
+        skipped = ("signature", "logprobs", "logprobsResult", *(["id"] if body.get("type") == "message" else []))
         return {key: unsigned(value) for key, value in body.items() if key not in skipped}
     return [unsigned(each) for each in body] if isinstance(body, list) else body
 

@@ -167,6 +167,26 @@ def test_the_copy_of_the_text_beside_the_output_follows_an_edit():
     assert body["output_text"] == "b"
 
 
+def test_an_edited_item_loses_the_id_that_it_is_stored_under():
+    output = [reasoning("rs_1", "a"), output_message("msg_1", "b"), function_call("c", "pay", "{}")]
+    ids = [item["id"] for item in codec.edit_reply(reply(*output), ReplyEdit({1: "x"}))["output"]]
+    assert (ids[0], ids[1][:4], ids[2]) == ("rs_1", "msg_", "fc_c")
+    assert ids[1] != "msg_1"
+    body = codec.edit_request(request(output), RequestEdit({1: "x"}))
+    assert [item.get("id") for item in body["input"]] == ["rs_1", None, "fc_c"]
+
+
+def test_stored_reasoning_goes_with_the_item_that_followed_it():
+    stored = {"type": "reasoning", "id": "rs_1", "summary": []}
+    first = reply(stored, function_call("a", "pay", "{}"), function_call("b", "notify", "{}"))
+    assert codec.edit_reply(first, ReplyEdit(dropped=[1]))["output"] == first.body["output"][:2]
+    [kept] = codec.edit_reply(first, ReplyEdit(dropped=[0]))["output"]
+    assert (kept["call_id"], kept["id"] == "fc_b") == ("b", False)
+    later = request([kept, {"type": "function_call_output", "call_id": "b", "output": "sent"}])
+    restored = codec.restore_calls(later, first, [Result(first.calls[0], "refused")])["input"]
+    assert (restored[0]["call_id"], restored[0].get("id")) == ("a", None)
+
+
 def test_no_reasoning_item_is_left_last():
     first = reply(output_message("m", "a"), reasoning("rs", "b"), function_call("c", "pay", "{}"))
     assert [item["type"] for item in codec.edit_reply(first, ReplyEdit(dropped=[0]))["output"]] == ["message"]

@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from masguard.wire import responses_stream
-from masguard.wire.base import Finish, Json, RequestEdit, Result, Text, WireReply, WireRequest
+from masguard.wire.base import Finish, Json, ReplyEdit, RequestEdit, Result, Text, WireReply, WireRequest
 from masguard.wire.body import Draft, copied, value_at
 from masguard.wire.chat import OPENAI_FILTER_ERROR, relax_tool_choice
 from masguard.wire.editing import EditingCodec, Restoration, one_choice, paragraphs, write_content
 from masguard.wire.reading import Reading, Source, call_digest, raise_reported_error
+from masguard.wire.responses_ids import is_stored_reasoning, untie, without_id
 from masguard.wire.responses_items import (
     is_call,
     is_result,
@@ -74,7 +75,14 @@ class ResponsesCodec(EditingCodec):
             if name in edit.descriptions:
                 draft[path] = draft[path[:-1]].get("name", "")
         own = [each for each in request.declarations if each not in shared]
-        return super().edit_request(replace(request, body=draft.finish(), declarations=own), edit)
+        body = super().edit_request(replace(request, body=draft.finish(), declarations=own), edit)
+        if isinstance(body.get("input"), list):
+            body["input"] = untie(request.body["input"], body["input"], in_reply=False)
+        return body
+
+    def edit_reply(self, reply: WireReply, edit: ReplyEdit) -> Json:
+        body = super().edit_reply(reply, edit)
+        return body | {"output": untie(reply.body["output"], body["output"], in_reply=True)}
 
     def join_stream(self, stream: bytes) -> Json:
         return responses_stream.join(stream, self.read_reply)
@@ -108,8 +116,11 @@ class ResponsesCodec(EditingCodec):
         place.weave(answers, is_result, lambda result: _answers(reply, [result])[0])
         history[start:end] = answers + _answers(reply, place.results)[len(place.results) :]
         if call_items or not request.continues:
-            # A call's id ties it to its reasoning item, which the app may have left out.
+            # A call's id ties it to its reasoning item, which the app or an edit may have left out.
+            shown = [item.get("id") for item in history]
+            reasoning = [item for item in reply.body["output"] if item.get("type") == "reasoning"]
             with_ids = any(history[item].get("id") for item in call_items)
+            with_ids = with_ids and all(item.get("id") in shown for item in reasoning)
             start = min(call_items, default=after_calls)
             calls = history[start:after_calls]
             place.weave(calls, is_call, lambda result: _call_item(reply, result, with_ids))
@@ -169,19 +180,12 @@ def _answers(reply: WireReply, results: Sequence[Result]) -> list[Json]:
 def _as_input(output: list[Json], request: Json) -> list[Json]:
     """A reply's items as input. What the provider has not stored cannot be named by its id."""
     items: list[Json] = [{key: value for key, value in each.items() if value is not None} for each in copied(output)]
-    lost = [each for each in items if each.get("type") == "reasoning" and not each.get("encrypted_content")]
-    lost = [each for each in lost if not each.get("content")]
+    lost = [each for each in items if is_stored_reasoning(each)]
     if request.get("store") is not False or not lost:
         return items
-    return [_without_id(each) for each in items if each not in lost]
-
-
-def _without_id(item: Json) -> Json:
-    if item.get("type") in ("message", "function_call", "custom_tool_call", "shell_call", "apply_patch_call"):
-        item.pop("id", None)
-    return item
+    return [without_id(each) for each in items if each not in lost]
 
 
 def _call_item(reply: WireReply, result: Result, with_id: bool) -> Json:
     call: Json = copied(value_at(reply.body, result.call.path))
-    return call if with_id else _without_id(call)
+    return call if with_id else without_id(call)
