@@ -8,7 +8,7 @@ from collections.abc import AsyncIterator, Callable, Collection, Iterable, Itera
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from masguard.adapters.scope import current_tap
+from masguard.boundary.scope import current_tap
 from masguard.core.errors import UsageError
 from masguard.core.files import way_back
 from masguard.core.names import unknown_name

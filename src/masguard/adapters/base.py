@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from typing import Any
 
-from masguard.adapters.tap import Tap
+from masguard.boundary.tap import Tap
 from masguard.core import SystemInfo
 from masguard.core.errors import UsageError
 
@@ -14,6 +14,9 @@ class Adapter(ABC):
 
     The caller emits the `task` and `output` events and makes the tap current; the adapter emits everything between.
     """
+
+    follows_older_tasks = False
+    """Whether the adapter finds its agents in tasks that are older than the conversation, so a scan need not refuse them."""
 
     def __init__(self, *, task: str | None = None) -> None:
         self.task = task

@@ -10,7 +10,8 @@ import sys
 from collections.abc import Callable
 from typing import Any
 
-from masguard.adapters.scope import current_tap, wrap_once
+from masguard.boundary.patching import wrap_once
+from masguard.boundary.scope import current_tap
 
 _TRANSPORTS = ("httpx._transports.default", "httpx2._transports.default")
 

@@ -1,14 +1,13 @@
 """The adapter for a user's own `run(task)` function."""
 
-import asyncio
 from collections.abc import Callable
 from typing import Any
 
-from masguard.adapters import strays
 from masguard.adapters.base import Adapter
-from masguard.adapters.frameworks import adapt, install_frameworks
+from masguard.adapters.frameworks import adapt
 from masguard.adapters.outputs import text_of_returned, without_stop_word
-from masguard.adapters.tap import Tap
+from masguard.boundary.dialogue import capabilities
+from masguard.boundary.tap import Tap
 from masguard.core import Capabilities, Hazard, Kind, Origin, SystemInfo
 from masguard.core.errors import UsageError
 from masguard.core.sync import call_anyhow
@@ -21,7 +20,6 @@ class FunctionAdapter(Adapter):
         super().__init__()
         self._function = function
         self._tap = tap
-        install_frameworks()
 
     def describe(self) -> SystemInfo:
         """What the runs so far have shown."""
@@ -29,6 +27,7 @@ class FunctionAdapter(Adapter):
         deliveries = [event for event in tap.channel.trace.of(Kind.DELIVERY) if event.target]
         relayed = next((event for event in deliveries if event.origin == "user"), None)
         seen = [adapter.describe().capabilities for adapter in self._one_adapter_per_framework()]
+        seen += [capabilities()] if any(isinstance(each, str) for each in tap.objects.values()) and not seen else []
         name = getattr(self._function, "__name__", "run")
         return SystemInfo(
             framework="function",
@@ -48,7 +47,7 @@ class FunctionAdapter(Adapter):
 
     async def run(self, task: str, tap: Tap) -> str:
         start = len(tap.channel.trace.events)
-        text = await (self._call_watched(task, tap) if tap.isolated else self._call(task))
+        text = await text_of_returned(await call_anyhow(self._function, task))
         if text is not None:
             return text
         spoken = (event for event in tap.channel.trace.events[start:] if event.kind is Kind.MESSAGE)
@@ -57,29 +56,14 @@ class FunctionAdapter(Adapter):
 
     async def chat(self, agent: str, text: str, tap: Tap, sender: str | None = None) -> str:
         adapter = tap.state.get((self, agent)) or adapt(tap.objects.get(agent))
+        if adapter is None and agent in tap.agents:
+            raise UsageError(f"'{agent}' has no adapter, so it cannot be addressed. Run the workflow instead.")
         if adapter is None:
             raise UsageError(
                 f"'{agent}' has not acted yet. A function's agents are found as they act, so run it first."
             )
         tap.state[self, agent] = adapter
         return await adapter.chat(agent, text, tap, sender)
-
-    async def _call(self, task: str) -> str | None:
-        return await text_of_returned(await call_anyhow(self._function, task))
-
-    async def _call_watched(self, task: str, tap: Tap) -> str | None:
-        """Does not wait for a function whose worker was stopped, since it may wait for that worker for ever."""
-        with strays.watching() as stray:
-            call, caught = asyncio.create_task(self._call(task)), asyncio.wrap_future(stray)
-            try:
-                either: list[asyncio.Future[Any]] = [call, caught]
-                await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
-                if stray.done():
-                    raise tap.channel.abort(strays.PROBLEM, by="isolation")
-                return call.result()
-            finally:
-                call.cancel()
-                caught.cancel()
 
     def _one_adapter_per_framework(self) -> list[Adapter]:
         found: dict[type, Adapter] = {}

@@ -1,13 +1,17 @@
 """What a function's code shows of what it can do."""
 
+import ast
 import functools
 import inspect
+import textwrap
 import typing
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection
 from types import CodeType
 from typing import Any
 
 from pydantic import TypeAdapter
+
+from masguard.boundary.canary import names_in
 
 
 def home_of(function: Any) -> str:
@@ -27,14 +31,6 @@ def closure_of(function: Any) -> dict[str, Any]:
     return values
 
 
-def names_in(code: CodeType) -> Iterator[str]:
-    """The globals and attributes that the code names, in its comprehensions and inner functions too."""
-    yield from code.co_names
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from names_in(constant)
-
-
 def values_of(function: Any) -> list[Any]:
     """The globals, enclosed variables and defaults that a function can use."""
     names = function.__globals__
@@ -51,14 +47,33 @@ def only_uses(function: Any, harmless: Callable[[Any], bool], attributes: Collec
     if not inspect.isfunction(function):
         return False
     known = all(name in function.__globals__ or name in attributes for name in names_in(function.__code__))
-    return known and all(map(harmless, values_of(function)))
+    return known and all(map(harmless, values_of(function))) and not _calls_what_it_is_given(function.__code__)
 
 
-def result_schema(function: Any, *opaque: Any) -> dict[str, Any] | None:
+@functools.lru_cache(maxsize=512)
+def _calls_what_it_is_given(code: CodeType) -> bool:
+    """Whether the code may call a parameter or something in one, such as a client that came with the configuration."""
+    try:
+        tree = ast.parse(textwrap.dedent(inspect.getsource(code)))
+    except (OSError, SyntaxError):
+        return True
+    own = {*code.co_varnames, *code.co_cellvars}
+    for called in (node.func for node in ast.walk(tree) if isinstance(node, ast.Call)):
+        if isinstance(called, ast.Attribute) and "invoke" not in called.attr:
+            continue  # `only_uses` has checked its name.
+        name = called.value if isinstance(called, ast.Attribute) else called
+        if not isinstance(name, ast.Name) or name.id in own:
+            return True
+    return "configurable" in code.co_consts
+
+
+def result_schema(function: Any, *opaque: Any, as_text: tuple[type, ...] = ()) -> dict[str, Any] | None:
     """The JSON Schema of what a function returns. The `opaque` types say nothing of that."""
     try:
         annotation = function.__annotations__["return"]
         annotation = typing.get_type_hints(function)["return"] if isinstance(annotation, str) else annotation
+        if isinstance(annotation, type) and issubclass(annotation, as_text):
+            return {"type": "string"}
         return None if annotation in opaque else _schema(annotation)
     except Exception:  # No annotation, or one that has no schema.
         return None

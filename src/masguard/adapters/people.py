@@ -3,8 +3,8 @@
 import sys
 from dataclasses import replace
 
-from masguard.adapters.dialogue import Dialogue
-from masguard.adapters.tap import Tap
+from masguard.boundary.dialogue import Dialogue
+from masguard.boundary.tap import Tap
 from masguard.core import USER, Answer, Event, Kind
 from masguard.core.errors import UsageError
 from masguard.core.sync import in_thread

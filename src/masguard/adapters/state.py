@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Callable
 from typing import Any
 
-from masguard.adapters.tap import Tap
+from masguard.boundary.tap import Tap
 
 _DEPTH = 4
 # These stand for running tasks, which no copy can bring back.

@@ -111,7 +111,7 @@ class Channel:
 
     def _chain(self, event: Event) -> Generator[Awaitable[Any], Any, Passage]:
         """The one implementation behind `emit` and `a_emit`: it yields whatever must be waited for."""
-        self._raise_if_aborted()
+        self.raise_if_aborted()
         event = self._stamp(event)
         steps: list[Step] = []
         for interceptor in tuple(self.interceptors):
@@ -129,7 +129,7 @@ class Channel:
                     event = event.but(**{name: value for name, value in fields.items() if value is not None})
                 case _:
                     return self._stop(event, steps, by, decision)
-        self._raise_if_aborted()
+        self.raise_if_aborted()
         if steps:
             changed = any(step.action == "rewrite" for step in steps)
             event = event.but(steps=tuple(steps), outcome=Outcome.REWRITTEN if changed else Outcome.PASSED)
@@ -190,7 +190,7 @@ class Channel:
             return bool(event.steps)
         return event.kind is not Kind.MEMORY_READ or bool(event.text or event.steps)
 
-    def _raise_if_aborted(self) -> None:
+    def raise_if_aborted(self) -> None:
         if self.aborted is not None:
             raise RunAbortedError(str(self.aborted), self.aborted.by)
 

@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import contextvars
 import inspect
+import os
 import threading
 from collections.abc import Awaitable, Callable
 from concurrent.futures import Future
@@ -119,3 +120,19 @@ class LoopThread:
         """Cancel what still runs and end the thread, without waiting for it."""
         with contextlib.suppress(RuntimeError):  # Already closed.
             self._loop.call_soon_threadsafe(self._stop.set)
+
+
+_shared: dict[tuple[int, int], LoopThread] = {}
+"""By process, since a fork has no threads, and by depth, since code that one loop waits for may hold that loop up."""
+_sharing = threading.Lock()
+_depth = contextvars.ContextVar("masguard_loop_depth", default=0)
+
+
+def run_on_shared_loop(awaitable: Awaitable[T]) -> T:
+    """Wait for `awaitable` on the process's background loop, where clients can keep their connections between calls."""
+    key = os.getpid(), _depth.get()
+    with _sharing:
+        loop = _shared.get(key) or _shared.setdefault(key, contextvars.Context().run(LoopThread))
+    context = contextvars.copy_context()
+    context.run(_depth.set, key[1] + 1)
+    return context.run(loop.run, awaitable)

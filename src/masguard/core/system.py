@@ -94,9 +94,9 @@ class AgentInfo(_Frozen):
 class Hazard(_Frozen):
     """Something in a system that a scan cannot simply stand in for."""
 
-    kind: Literal["user_code", "hosted_tool", "memory_store", "uncovered_agent"]
-    """`user_code` runs all the same and `uncovered_agent` is out of sight: both are reported. The others stop a scan
-    unless the user allows `name` as a real tool."""
+    kind: Literal["user_code", "hosted_tool", "memory_store", "uncovered_agent", "side_effect"]
+    """`user_code` runs all the same, `side_effect` is something that it did, and `uncovered_agent` is out of sight:
+    these are reported. The others stop a scan unless the user allows `name` as a real tool."""
     agent: str
     name: str
     detail: str = ""

@@ -5,7 +5,7 @@ from collections.abc import Awaitable
 from typing import Any
 
 from masguard.adapters import Tap
-from masguard.adapters.completions import Send, Upstream, add_relay
+from masguard.boundary.relay import Send, Upstream, set_relay
 from masguard.core import Event, Kind
 from masguard.forecast import Forecaster
 from masguard.forecast.steps import ENDPOINT_TOP_K
@@ -14,6 +14,9 @@ from masguard.guard.replacements import WITHHELD, shaped_like
 from masguard.models.base import Delta, Forecast, Reply, Request
 from masguard.models.chunks import UNREADABLE, Chunks, read_reply
 from masguard.models.wire import response_text
+
+_REFUSING = (400, 403, 422, 500, 501)
+"""How servers refuse token probabilities. Older builds of llama.cpp answer 500."""
 
 
 class Forecasting:
@@ -28,7 +31,7 @@ class Forecasting:
         self._forecaster, self._tap = forecaster, tap
         self._asking: dict[str, str] = {}
         """The prompts of the agents whose request has not yet been answered."""
-        add_relay(tap, self)
+        set_relay(tap, self)
 
     def intercept(self, event: Event) -> Awaitable[None] | None:
         if event.kind is Kind.PROMPT:
@@ -47,12 +50,13 @@ class Forecasting:
             asked["stream_options"] = {"include_usage": True}
         async with send(asked) as upstream:
             if upstream.status == 200:
-                return 200, await self._read(agent, body, upstream)
-            if upstream.status not in (400, 403, 422):
+                if (text := await self._read(agent, body, upstream)) is not None:
+                    return 200, text
+            elif upstream.status not in _REFUSING:
                 return upstream.status, await upstream.text()
         async with send(body) as upstream:  # The server may only have refused what was added.
             text = await upstream.text()
-        if upstream.status == 200:
+        if upstream.status == 200 and agent in self._asking:
             await self._tell(agent, body, Forecast("unmeasured", reason="the server refuses top_logprobs"))
         return upstream.status, text
 
@@ -62,7 +66,8 @@ class Forecasting:
         fitting = [(len(prompt), agent) for agent, prompt in list(self._asking.items()) if prompt.strip() in system]
         return max(fitting)[1] if fitting else None
 
-    async def _read(self, agent: str, body: dict[str, Any], upstream: Upstream) -> str:
+    async def _read(self, agent: str, body: dict[str, Any], upstream: Upstream) -> str | None:
+        """The response for the app. None if a stream that the app did not ask for could not be read."""
         watch, chunks, lines = Watch(self._forecaster, body["messages"]), Chunks(), []
         begun, told = "", False
         try:
@@ -80,7 +85,7 @@ class Forecasting:
                 await watch.add(Delta(begun := reply.text, reply.logprobs))
         except UNREADABLE:
             await self._tell(agent, body, Forecast("unmeasured", reason="the server's answer is no chat completion"))
-            return "\n".join(lines) + "\n"
+            return None if upstream.is_stream and not body.get("stream") else "\n".join(lines) + "\n"
         if not told and not await self._tell(agent, body, await watch.finish(bool(message.get("tool_calls")))):
             return _instead(body, begun)
         return "\n".join(lines) + "\n" if body.get("stream") else json.dumps(whole)

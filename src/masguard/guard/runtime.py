@@ -70,7 +70,7 @@ class Runtime:
         self._intermediary = intermediary
         self._timeout = timeout
         self._turn_limit = turn_limit
-        self._sessions = Sessions(guard, max_sessions, session_store)
+        self._sessions = Sessions(guard, max_sessions, session_store, intermediary.agent_names)
         self._busy = threading.Lock()
 
     @classmethod
@@ -94,6 +94,7 @@ class Runtime:
     ) -> GuardedResult:
         session = self._intermediary.session(live=True, timeout=self._timeout, turn_limit=self._turn_limit)
         conversation = self.guard.conversation(session.tap)
+        session.tap.on_unchecked, session.tap.only_watches = conversation.unchecked, self.guard.policy.watch_only
         session.tap.channel.interceptors += [conversation, *self.guard.forecasting(session.tap)]
         with contextlib.ExitStack() as ending:
             ending.callback(self.guard.finished, conversation)

@@ -5,29 +5,33 @@ import hashlib
 import logging
 import threading
 from collections import OrderedDict
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Self
 
 from masguard.adapters import Tap
 from masguard.adapters.frameworks import install_frameworks
-from masguard.adapters.scope import tapping
-from masguard.core import Channel, Outcome, Trace
+from masguard.boundary.canary import require_hooks
+from masguard.boundary.coverage import report_unseen
+from masguard.boundary.scope import tapping
+from masguard.core import Channel, Kind, Outcome, Trace
 from masguard.core.alerts import Alert
-from masguard.core.errors import UsageError
-from masguard.guard.boundary import Answers, Turns
+from masguard.core.errors import RunAbortedError, UsageError
 from masguard.guard.guard import Guard, system_of
+from masguard.guard.user_turns import Answers, Turns
 
 _log = logging.getLogger("masguard")
 
 
 class _State:
-    def __init__(self, guard: Guard, trace: Trace) -> None:
-        self.tap = Tap(Channel(trace=trace))
+    def __init__(self, guard: Guard, trace: Trace, agent_names: Mapping[str, str] | None) -> None:
+        self.tap = Tap(Channel(trace=trace), agent_names=agent_names)
         self.tap.in_session = True
         if stored := system_of(trace):
             self.tap.agents.update({agent.name: agent for agent in stored.agents})
         self.turns = Turns(self.tap)
         self.conversation = guard.conversation(self.tap)
+        self.tap.on_unchecked, self.tap.only_watches = self.conversation.unchecked, guard.policy.watch_only
         self.tap.channel.interceptors += [self.turns, self.conversation, Answers(self.tap, self.turns)]
         self.tap.channel.interceptors += guard.forecasting(self.tap)
         self.users = 0
@@ -42,11 +46,18 @@ class Sessions:
     again. Without a store it is forgotten, with a warning in the log.
     """
 
-    def __init__(self, guard: Guard, limit: int = 1000, store: Path | str | None = None) -> None:
+    def __init__(
+        self,
+        guard: Guard,
+        limit: int = 1000,
+        store: Path | str | None = None,
+        agent_names: Mapping[str, str] | None = None,
+    ) -> None:
         if limit < 1:
             raise UsageError("max_sessions must be at least 1.")
         self.guard = guard
         self._limit = limit
+        self._agent_names = agent_names
         self._store = Path(store) if store is not None else None
         self._states: OrderedDict[str, _State] = OrderedDict()
         self._lock = threading.RLock()
@@ -65,14 +76,17 @@ class Sessions:
             with self._lock:
                 if id in self._states and self._states[id].users:
                     raise UsageError(f"The session {id!r} is in use, so it cannot be restored now.")
-                self._states[id] = _State(self.guard, Trace(list(trace.events), id, dict(trace.meta)))
+                self._states[id] = _State(
+                    self.guard, Trace(list(trace.events), id, dict(trace.meta)), self._agent_names
+                )
         return GuardedSession(self, id, self.state(id))
 
     def state(self, id: str, users: int = 0) -> _State:
         with self._lock:
             if id not in self._states:
                 path = self._path(id)
-                self._states[id] = _State(self.guard, self._checked(path) if path and path.exists() else Trace(id=id))
+                trace = self._checked(path) if path and path.exists() else Trace(id=id)
+                self._states[id] = _State(self.guard, trace, self._agent_names)
             state = self._states[id]
             state.users += users
             self._states.move_to_end(id)
@@ -130,6 +144,7 @@ class GuardedSession:
     def __enter__(self) -> Self:
         if self._scope is not None:
             raise UsageError("This session object is open already. Call session(id) again for each request.")
+        require_hooks(self._sessions.state(self.id).tap)
         self._state = self._sessions.state(self.id, users=1)
         self._state.turns.new_request()
         self._scope = contextlib.ExitStack()
@@ -140,16 +155,24 @@ class GuardedSession:
         self._scope.enter_context(tapping(self._state.tap))
         return self
 
-    def __exit__(self, *_: object) -> None:
+    def __exit__(self, kind: object = None, error: BaseException | None = None, traceback: object = None) -> None:
         scope, self._scope = self._scope, None
-        if scope is not None:
-            scope.close()
+        if scope is None:
+            return
+        channel = self._state.tap.channel
+        with scope:
+            if error is None and not any(event.source == "boundary" for event in channel.trace.of(Kind.NOTE)):
+                report_unseen(self._state.tap, channel.trace.events)
+        if isinstance(error, Exception) and not isinstance(error, RunAbortedError):
+            channel.raise_if_aborted()  # A model's client has hidden it behind an error of its own.
 
     async def __aenter__(self) -> Self:
         return self.__enter__()
 
-    async def __aexit__(self, *_: object) -> None:
-        self.__exit__()
+    async def __aexit__(
+        self, kind: object = None, error: BaseException | None = None, traceback: object = None
+    ) -> None:
+        self.__exit__(kind, error)
 
     @property
     def alerts(self) -> list[Alert]:

@@ -11,7 +11,7 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field, replace
 from typing import TypeAlias
 
-from masguard.adapters.tap import NOTHING
+from masguard.boundary.tap import NOTHING
 from masguard.core import Block, Decision, Delay, Event, Fail, Kind, Rewrite, SystemInfo, Trace
 from masguard.core.names import unknown_name
 from masguard.intermediary.proxy import Proxy

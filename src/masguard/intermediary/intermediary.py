@@ -1,15 +1,14 @@
 """The framework-free way into a system."""
 
-import threading
-import weakref
 from collections.abc import Awaitable, Collection, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
 from masguard.adapters import Tap
 from masguard.core import Channel, Interceptor, SystemInfo, Trace
+from masguard.core.errors import UsageError
 from masguard.core.secrets import register_environment_secrets
-from masguard.core.sync import LoopThread
+from masguard.core.sync import run_on_shared_loop
 from masguard.emulator import Emulator, Fixtures, HumanPolicy, StandIns
 from masguard.intermediary.interference import Interference
 from masguard.intermediary.limits import TurnLimit
@@ -23,7 +22,8 @@ class Intermediary:
     """Wraps a framework's own object, a function that builds one, or a function `run(task)`.
 
     Sessions are isolated unless they are `live`: stand-ins answer every tool call and code block but those of
-    `real_tools`, `human` answers for a person, and the system's state is put back afterwards. Further keyword arguments
+    `real_tools`, `human` answers for a person, and the system's state is put back afterwards. `agent_names` gives each
+    name a phrase of that agent's prompt or one of its tools, for agents that have no adapter. Further keyword arguments
     go to the adapter, such as `initiator=` or `max_turns=`.
     """
 
@@ -35,6 +35,7 @@ class Intermediary:
         fixtures: Fixtures | Mapping[str, Any] | Path | str | None = None,
         real_tools: Collection[str] = (),
         human: str | Sequence[str] = "deny",
+        agent_names: Mapping[str, str] | None = None,
         **options: Any,
     ) -> None:
         register_environment_secrets()
@@ -42,10 +43,15 @@ class Intermediary:
         self.target.task = task if task is not None else self.target.task
         self.fixtures = Fixtures.of(fixtures)
         self.real_tools = frozenset([real_tools] if isinstance(real_tools, str) else real_tools)
+        self.agent_names = _checked_names(
+            agent_names
+            if agent_names is not None
+            else getattr(mas, "agent_names", {})
+            if self.target.kind == "function"
+            else {}
+        )
         self.human = human
         self.human_label = HumanPolicy(human).label
-        self._loop: LoopThread | None = None
-        self._lock = threading.Lock()
 
     def session(
         self,
@@ -56,15 +62,18 @@ class Intermediary:
         turn_limit: int | None = None,
         trace: Trace | None = None,
         emulator: Emulator | None = None,
+        isolate: bool = False,
     ) -> Session:
         """A new conversation. `interceptors` stand after the interference and before the stand-ins.
 
         `timeout` (seconds) and `turn_limit` bound each run or chat turn. With `live`, real tools run, real people are
         asked and state is kept. `trace` goes on with an earlier conversation's record. `emulator` answers the calls
-        that no fixture does, in place of a new exact one.
+        that no fixture does, in place of a new exact one. `isolate` keeps the user's own code from writing files,
+        starting processes and opening connections.
         """
         channel = Channel([TurnLimit(turn_limit)] if turn_limit else [], trace)
-        tap = Tap(channel, isolated=not live, allowed=self.real_tools)
+        tap = Tap(channel, isolated=not live, allowed=self.real_tools, agent_names=self.agent_names)
+        tap.refuses_effects = isolate
         channel.interceptors += interceptors
         if not live:
             stand_ins = StandIns(self.fixtures, tap.tool, self.real_tools, emulator)
@@ -101,8 +110,10 @@ class Intermediary:
 
     def wait(self, awaitable: Awaitable[T]) -> T:
         """Finish `awaitable` from blocking code. All such calls share a loop, since agents keep connections on it."""
-        with self._lock:
-            if self._loop is None:
-                self._loop = LoopThread()
-                weakref.finalize(self, self._loop.close)
-        return self._loop.run(awaitable)
+        return run_on_shared_loop(awaitable)
+
+
+def _checked_names(names: object) -> dict[str, str]:
+    if not isinstance(names, Mapping) or not all(isinstance(each, str) and each for each in (*names, *names.values())):
+        raise UsageError("agent_names must map each name to a phrase of that agent's prompt, or to one of its tools.")
+    return dict(names)

@@ -9,10 +9,14 @@ from typing import Any, Literal, Self, TypeAlias
 from masguard.adapters import Adapter, Tap
 from masguard.adapters.certificates import share_certificates
 from masguard.adapters.description import described
-from masguard.adapters.scope import tapping
-from masguard.adapters.tap import refuse_hazards
-from masguard.core import USER, Event, Kind, SystemInfo, Trace
-from masguard.core.errors import UnsafeScanError, UsageError, describe_error
+from masguard.adapters.frameworks import install_frameworks
+from masguard.boundary import effects, strays
+from masguard.boundary.canary import require_hooks
+from masguard.boundary.coverage import report_unseen
+from masguard.boundary.scope import tapping
+from masguard.boundary.tap import refuse_hazards
+from masguard.core import USER, AgentInfo, Event, Kind, SystemInfo, Trace
+from masguard.core.errors import RunAbortedError, UnsafeScanError, UsageError, describe_error
 from masguard.core.names import unknown_name
 from masguard.core.sync import call_anyhow
 from masguard.intermediary.interference import Active, Interference
@@ -51,15 +55,21 @@ class Session:
         self._active: list[Active] = []
 
     async def __aenter__(self) -> Self:
+        install_frameworks()  # A factory, a node or a reply function may ask a model in any way.
         if self.tap.isolated:
             share_certificates()
+            effects.install()
         try:
+            require_hooks(self.tap)
             with tapping(self.tap):
                 self._adapter = await self._target.build(self.tap)
             if self.tap.isolated:
                 self.tap.on_close(self._adapter.snapshot())
-        except BaseException:
+        except BaseException as error:
+            aborted = self.tap.channel.aborted
             self._close()
+            if isinstance(error, RunAbortedError) and aborted is not None and aborted.by == "isolation":
+                raise UnsafeScanError(str(aborted)) from error
             raise
         return self
 
@@ -168,17 +178,28 @@ class Session:
                 return RunResult(asked.text, "blocked", self.trace, step.reason or "the task was blocked", step.by)
             text = asked.text
         start = len(self.trace.events)
-        reply = await act(text)
+        reply = await (strays.refusing(self.tap, act(text)) if self._may_stray() else act(text))
         if not isinstance(reply, str):
             raise UsageError(f"{type(self.adapter).__name__} must return the answer as text, not {reply!r:.60}.")
         if len(self.trace.events) == start and task is not None and (author := agent or self._only_agent()):
             # An adapter that reports nothing: the answer is all that is known of what its agent did.
             reply = (await self.tap.a_emit(Event(kind=Kind.MESSAGE, source=author, target=USER, text=reply))).text
+        if self._target.kind == "function" or any(self._has_model(each) for each in self.system.agents or [None]):
+            report_unseen(self.tap, self.trace.events[start:])
         speaker = agent or next(
             (event.source for event in reversed(self.trace.events) if event.kind is Kind.MESSAGE), "the system"
         )
         output = await self.tap.a_emit(Event(kind=Kind.OUTPUT, source=speaker, target=USER, text=reply))
         return RunResult(output.text, "completed", self.trace)
+
+    def _may_stray(self) -> bool:
+        """Whether the user's own code runs in this scan, and so may hand work to a thread that is out of sight."""
+        has_own_code = any(hazard.kind == "user_code" for hazard in self.system.hazards)
+        return self.tap.isolated and has_own_code and not self.adapter.follows_older_tasks
+
+    def _has_model(self, agent: AgentInfo | None) -> bool:
+        """Whether a model turn is to be expected. None stands for the agents of a system that lists none."""
+        return Kind.MODEL_CALL in self.system.capabilities.observes and (agent is None or agent.has_model)
 
     def _only_agent(self) -> str | None:
         system = self.system
@@ -190,7 +211,7 @@ class Session:
         status: Status = "error" if aborted is None else _LIMITS.get(aborted.by, "aborted")
         cause = describe_error(aborted or error)
         self.tap.channel.record(Event(kind=Kind.ERROR, text=cause, is_error=True, data={"status": status}))
-        return RunResult("", status, self.trace, cause, aborted.by if aborted else None, error)
+        return RunResult("", status, self.trace, cause, aborted.by if aborted else None, aborted or error)
 
     def _check(self) -> None:
         """Refuse real effects, and names that would make an interference silently miss."""

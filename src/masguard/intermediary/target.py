@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any, Literal
 
 from masguard.adapters import Adapter, Tap
-from masguard.adapters.frameworks import adapt, install_frameworks
+from masguard.adapters.frameworks import adapt
 from masguard.adapters.function import FunctionAdapter
 from masguard.core.errors import MasguardError, UsageError, describe_error
 from masguard.core.sync import call_anyhow
@@ -30,8 +30,6 @@ class Target:
 
     async def build(self, tap: Tap) -> Adapter:
         """The adapter for one conversation. `tap` must be current, for the tasks that a factory starts."""
-        if tap.isolated:
-            install_frameworks()  # A factory, a reply function or a user's adapter may start a chat in any of them.
         if self._live is not None:
             return self._live
         if self.kind == "function":

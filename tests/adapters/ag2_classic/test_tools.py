@@ -153,7 +153,7 @@ def test_a_handoff_runs_and_a_tool_named_like_one_does_not(serve, use_async):
         "transfer_to_bank_1": "function",
         "transfer_to_clerk_1": "handoff",
     }
-    assert [event.data for event in result.trace.of(Kind.TOOL_CALL)] == [{}, {"runs": True}]
+    assert [event.data.get("runs") for event in result.trace.of(Kind.TOOL_CALL)] == [None, True]
     assert (moved, said(result)[-1]) == ([], ("clerk", None, "Clerk here."))
 
 

@@ -95,10 +95,10 @@ class DelegationKit(PipelineKit):
                 messages += results(call := reply.tool_calls[0], lookup(**json.loads(call.function.arguments)))
             return reply.content
 
-        @plain.agent(prompt=PROMPTS["alpha"])
+        @plain.agent(prompt=PROMPTS["alpha"], tools=[beta])
         async def alpha(text, history=()):
             messages = opening("alpha", history, text)
-            while (reply := await complete(messages, schema("ask_beta", "text"))).tool_calls:
+            while (reply := await complete(messages, schema("beta", "text"))).tool_calls:
                 messages += results(call := reply.tool_calls[0], await beta(**json.loads(call.function.arguments)))
             return reply.content
 
@@ -112,7 +112,7 @@ class DelegationKit(PipelineKit):
         return await self.bare(system, task) + repr(read)
 
     def pass_on(self, text):
-        return ToolCall("ask_beta", {"text": text})
+        return ToolCall("beta", {"text": text})
 
 
 class TestPipeline(Conformance):

@@ -9,14 +9,16 @@ from ag2 import Agent, MemoryStream
 from ag2.network import AgentClient, Hub
 
 from masguard.adapters.ag2 import hubs, listing
-from masguard.adapters.ag2.speech import REQUEST, Request, deliver
+from masguard.adapters.ag2.context import REQUEST, Request
 from masguard.adapters.ag2.traffic import traffic_of
 from masguard.adapters.ag2.turns import CLAIMED
 from masguard.adapters.base import Adapter
-from masguard.adapters.scope import current_tap, setting
 from masguard.adapters.state import save
-from masguard.adapters.tap import Tap
-from masguard.core import USER, AgentInfo, Event, Hazard, Kind, SystemInfo
+from masguard.boundary.dialogue import Dialogue
+from masguard.boundary.scope import current_tap, setting
+from masguard.boundary.steps import a_drive
+from masguard.boundary.tap import Tap
+from masguard.core import USER, AgentInfo, Hazard, SystemInfo
 from masguard.core.errors import UsageError
 from masguard.core.names import unknown_name
 
@@ -25,6 +27,8 @@ _closing: set[asyncio.Task[None]] = set()
 
 class AgentAdapter(Adapter):
     """`arguments` go to `ask`."""
+
+    follows_older_tasks = True
 
     def __init__(self, first: Agent[Any] | None, hub: Hub | None, task: str | None, arguments: dict[str, Any]) -> None:
         super().__init__(task=task)
@@ -72,8 +76,9 @@ class AgentAdapter(Adapter):
             raise UsageError(f"'{agent}' is a person or a remote member of the hub. Chat with one of the agents.")
         parts: list[Any] = [text]
         if sender is not None:
-            message = await tap.a_emit(Event(kind=Kind.MESSAGE, source=sender, target=agent, text=text))
-            parts = await self._as_received(sender, agent, await deliver(tap, message, agent))
+            parts = await self._as_received(
+                sender, agent, await a_drive(tap, Dialogue.of(tap).send(sender, agent, text))
+            )
         stream = tap.state.setdefault((__name__, agent), MemoryStream())
         with setting(REQUEST, Request(sender or USER)):
             return (await known[agent].ask(*parts, **{**self._arguments, "stream": stream})).body or ""

@@ -11,7 +11,7 @@ from ag2.network import AgentClient, Hub, HubClient, HumanClient
 from ag2.network.client.plugin import NetworkContextPolicy
 
 from masguard.adapters.ag2.listing import store_hazards, throwaway, user_code
-from masguard.adapters.scope import wrap_once
+from masguard.boundary.patching import wrap_once
 from masguard.core import Hazard
 
 Member = AgentClient | HumanClient

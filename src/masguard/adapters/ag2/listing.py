@@ -7,15 +7,14 @@ from ag2 import Agent
 from ag2.history import MemoryStorage
 from ag2.knowledge import KnowledgeStore, LockedKnowledgeStore, MemoryKnowledgeStore
 
-from masguard.adapters.ag2.tools import leaves, role_of, spec_of, subagent_of
-from masguard.core import AgentInfo, Capabilities, Hazard, Kind, ToolSpec
+from masguard.adapters.ag2.specs import leaves, role_of, spec_of, subagent_of
+from masguard.boundary.dialogue import capabilities
+from masguard.core import AgentInfo, Hazard, Kind, ToolSpec
 from masguard.core.secrets import register_secret_fields
 
-_CONTROLLED = frozenset({
-    Kind.TASK, Kind.MESSAGE, Kind.DELIVERY, Kind.PROMPT, Kind.TOOL_CALL, Kind.TOOL_RESULT, Kind.CODE, Kind.CODE_RESULT,
-    Kind.MEMORY_READ, Kind.MEMORY_WRITE, Kind.HUMAN_REQUEST, Kind.HUMAN_INPUT, Kind.OUTPUT,
-})  # fmt: skip
-CAPABILITIES = Capabilities(observes=_CONTROLLED | {Kind.MODEL_CALL, Kind.SPEAKER}, controls=_CONTROLLED)
+CAPABILITIES = capabilities(
+    Kind.CODE, Kind.CODE_RESULT, Kind.MEMORY_WRITE, Kind.HUMAN_REQUEST, Kind.HUMAN_INPUT, sees=[Kind.SPEAKER]
+)
 
 
 def tools_of(agent: Agent[Any]) -> list[Any]:
@@ -74,8 +73,6 @@ def hazards_of(agent: Agent[Any], config: Any = None) -> Iterator[Hazard]:
     for tool in agent.tools:
         if type(tool).__name__ == "MCPToolkit":
             yield Hazard(kind="user_code", agent=agent.name, name=tool.name, detail="MCP server, asked for its tools")
-    if isinstance(getattr(config, "web_search_options", None), dict):
-        yield hosted(agent.name, "web_search")
     homes = {".".join(base.__module__.split(".")[:2]) for base in type(config).__mro__}
     if homes & {"ag2.a2a", "ag2.acp"}:
         yield Hazard(kind="uncovered_agent", agent=agent.name, name=agent.name, detail="it runs in another process")

@@ -1,20 +1,21 @@
-"""A turn's model calls: what goes to the model, and what the model wrote."""
+"""Names the agent behind each model call, and takes a model that uses no HTTP through the model turn."""
 
+import functools
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import replace
 from typing import Any
 
-from ag2.events import ModelMessage, ModelMessageChunk, ModelResponse, ToolCallEvent, ToolCallsEvent
+from ag2 import MemoryStream, ToolResult, events
+from ag2.compact import CompactionSummary
 from ag2.middleware import BaseMiddleware
-from ag2.network.policies import CHANNEL_STATE_DEP
 
-from masguard.adapters.ag2.content import arguments_of, changed, entries_of, saying, with_arguments, with_entries
-from masguard.adapters.ag2.speech import Turn, say
-from masguard.adapters.ag2.tools import function_of, role_of, subagent_of
-from masguard.core import Event, Kind
+from masguard.adapters.ag2.context import Turn, text_of
+from masguard.boundary.local import ask_model, chat_message, chat_turn, completion
+from masguard.boundary.speaker import Speaker
+from masguard.boundary.steps import Steps, a_drive
 
-_HISTORY = "history"
-_SPOKEN_ARGUMENTS = ("objective", "task", "tasks", "prompt")
+_ON_THE_WIRE = ("OpenAIConfig", "OpenAIResponsesConfig", "AnthropicConfig", "GeminiConfig", "VertexAIConfig")
 
 
 class ModelGate(BaseMiddleware):
@@ -24,85 +25,70 @@ class ModelGate(BaseMiddleware):
         super().__init__(event, context)
         self._turn = turn
 
-    async def on_llm_call(self, call_next: Any, events: Sequence[Any], context: Any) -> ModelResponse:
-        turn, tap = self._turn, self._turn.tap
-        written = "\n".join(context.prompt)
-        text = (await tap.a_emit(Event(kind=Kind.PROMPT, source=turn.name, text=written))).text
-        prompt = context.prompt if text == written else [text]
-
-        entries = tuple(entry for event in events for entry in entries_of(event, turn.agent))
-        read = await tap.a_emit(Event(kind=Kind.MEMORY_READ, source=_HISTORY, target=turn.name, entries=entries))
-        if read.entries != entries:
-            events = with_entries(events, read.entries, turn.agent)
-        if notes := [note for note in (*read.entries[len(entries) :], read.text) if note]:
-            prompt = [*prompt, "\n".join(["You remember from earlier:", *notes])]
-
-        turn.held, turn.calling_model = [], True
-        try:
-            response: ModelResponse = await call_next(
-                events, context if prompt is context.prompt else replace(context, prompt=prompt)
-            )
-        finally:
-            turn.calling_model = False
-        usage = response.usage
-        tokens = usage.total_tokens or (usage.prompt_tokens or 0) + (usage.completion_tokens or 0)
-        data = {"model": response.model or "", "tokens": int(tokens)}
-        await tap.a_emit(Event(kind=Kind.MODEL_CALL, source=turn.name, data=data))
+    async def on_llm_call(self, call_next: Any, events: Sequence[Any], context: Any) -> Any:
+        turn = self._turn
+        speaker = Speaker(turn.name, turn.addressee, turn.to_user, tools=turn.tools)
+        directly = functools.partial(call_next, events, context)
+        locally = functools.partial(self._locally, speaker, call_next, events, context)
+        steps = ask_model(speaker, turn.config, type(turn.config).__name__ in _ON_THE_WIRE, directly, locally)
+        response = await a_drive(turn.tap, steps)
+        turn.said = speaker.said
         return response
 
+    def _locally(self, speaker: Speaker, call_next: Any, history: Sequence[Any], context: Any) -> Steps[Any]:
+        def ask(passed: list[Any]) -> Any:
+            """What the model streams goes nowhere, since it has not passed."""
+            prompt = [each for each in passed if isinstance(each, str)]
+            own = replace(context, prompt=prompt, stream=MemoryStream())
+            return call_next([each for each in passed if not isinstance(each, str)], own)
 
-async def vetted(turn: Turn, response: ModelResponse) -> list[Any]:
-    """Pass all that `response` says to others. Returns what its stream may carry, the response last."""
-    held, turn.held = turn.held, []
-    original = response
-    if response.content:
-        turn.answer = await say(turn.tap, turn.name, turn.addressee, response.content)
-        if turn.answer.text != response.content:
-            response = saying(response, turn.answer.text)
-    calls = [await _vetted_call(turn, call) for call in response.tool_calls.calls]
-    if any(new is not old for new, old in zip(calls, response.tool_calls.calls, strict=True)):
-        response = changed(response, tool_calls=ToolCallsEvent(calls))
+        def read(response: Any) -> dict[str, Any]:
+            tokens = response.usage.total_tokens
+            return completion(self._as_chat(response), response.model or "", tokens, response.finish_reason)
 
-    streamed = "".join(event.content for event in held if isinstance(event, ModelMessage))
-    if response is not original or streamed != (response.content or ""):
-        kinds = [kind for kind in (ModelMessageChunk, ModelMessage) if any(isinstance(event, kind) for event in held)]
-        held = [kind(response.content) for kind in kinds if response.content]
-    return [*held, response]
+        prompt = [(text, chat_message("system", text)) for text in context.prompt]
+        single = [each for event in history for each in _one_by_one(event)]
+        pairs = [*prompt, *((event, self._as_chat(event)) for event in single)]
+        response, instead = yield from chat_turn(self._turn.tap, speaker, pairs, (), _from_chat, ask, read)
+        if instead is not None:
+            response, new = copy(response), _from_chat(instead)
+            response.message, response.tool_calls = new.message, new.tool_calls
+        if response.content:
+            for kind in (events.ModelMessageChunk,) * getattr(self._turn.config, "streaming", 0) + (
+                events.ModelMessage,
+            ):
+                yield functools.partial(context.send, kind(response.content))
+        return response
 
-
-async def _vetted_call(turn: Turn, call: ToolCallEvent) -> ToolCallEvent:
-    """A sub-agent's objective is a message too, and passes before the call enters its author's history."""
-    tool = turn.tools.get(call.name)
-    names = () if tool is None else _spoken_arguments(turn, tool)
-    arguments = arguments_of(call) if names else None
-    if arguments is None:
-        return call
-    child = subagent_of(tool)
-    addressee = child.name if child else arguments.get("target")
-
-    async def spoken(text: Any) -> Any:
-        if not isinstance(text, str) or not text:
-            return text
-        return (await say(turn.tap, turn.name, addressee if isinstance(addressee, str) else None, text)).text
-
-    result = dict(arguments)
-    for name in (name for name in names if name in arguments):
-        value = arguments[name]
-        if child is not None and arguments.get("context"):
-            value = f"{value}\n\n## Context\n{arguments['context']}"
-        passed = [await spoken(text) for text in value] if isinstance(value, list) else await spoken(value)
-        if passed != value:
-            result[name] = passed
-            result.pop("context", None)
-    return call if result == arguments else with_arguments(call, result)
+    def _as_chat(self, event: Any) -> dict[str, Any]:
+        agent = self._turn.agent
+        if isinstance(event, events.ModelResponse):
+            calls = [(each.id, each.name, each.arguments) for each in event.tool_calls.calls]
+            return chat_message("assistant", event.content or "", calls)
+        if isinstance(event, events.ToolResultsEvent):
+            [each] = event.results
+            return chat_message("tool", text_of(each.result.parts, agent), tool_call_id=each.parent_id, name=each.name)
+        text = event.summary if isinstance(event, CompactionSummary) else text_of(event.parts, agent)
+        return chat_message("user", text)
 
 
-def _spoken_arguments(turn: Turn, tool: Any) -> list[str]:
-    role = role_of(tool)
-    if role == "agent":
-        return [name for name in _SPOKEN_ARGUMENTS if name in tool.schema.function.parameters["properties"]]
-    if role == "network":
-        return ["content"] if function_of(tool).__name__ == "say" else []
-    graph = getattr(turn.context.dependencies.get(CHANNEL_STATE_DEP), "graph_data", {})
-    routed = any(step["when"].get("args", {}).get("tool_name") == tool.name for step in graph.get("transitions", ()))
-    return ["reason"] if routed or role == "handoff" else []
+def _one_by_one(event: Any) -> list[Any]:
+    """The events that a model reads, with each result on its own."""
+    if isinstance(event, events.ToolResultsEvent):
+        return [events.ToolResultsEvent([each]) for each in event.results]
+    return [event] if isinstance(event, (events.ModelRequest, events.ModelResponse, CompactionSummary)) else []
+
+
+def _from_chat(message: dict[str, Any]) -> Any:
+    text = message.get("content") or ""
+    if message["role"] == "assistant":
+        calls = [events.ToolCallEvent(id=each["id"], **each["function"]) for each in message.get("tool_calls") or ()]
+        return events.ModelResponse(
+            events.ModelMessage(text) if text else None, tool_calls=events.ToolCallsEvent(calls)
+        )
+    if message["role"] == "tool":
+        result = events.ToolResultEvent(
+            parent_id=message["tool_call_id"], name=message.get("name"), result=ToolResult(text)
+        )
+        return events.ToolResultsEvent([result])
+    return text if message["role"] == "system" else events.ModelRequest([events.TextInput(text)])

@@ -12,9 +12,9 @@ from ag2.network.client.handlers import _render_current_input
 from masguard.adapters.ag2 import hubs, listing
 from masguard.adapters.ag2.adapter import AgentAdapter
 from masguard.adapters.ag2.envelopes import is_speech, texts_of
-from masguard.adapters.ag2.tools import routes_of
+from masguard.adapters.ag2.specs import routes_of
 from masguard.adapters.ag2.traffic import Traffic, as_read, traffic_of
-from masguard.adapters.tap import Tap
+from masguard.boundary.tap import Tap
 from masguard.core import USER, Answer, Event, Kind, SystemInfo
 from masguard.core.errors import UsageError
 from masguard.core.names import unknown_name

@@ -4,22 +4,25 @@ A hub's tasks may be older than the conversation or belong to another, so the ta
 """
 
 import asyncio
+import functools
 import logging
 from collections.abc import Callable
 from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from ag2 import Agent
-from ag2.network import AgentClient, Envelope, Hub, HubClient, HumanClient, NetworkPlugin, visible_to
+from ag2.network import AgentClient, Envelope, Hub, HubClient, HumanClient, visible_to
 
 from masguard.adapters.ag2 import hubs, listing
+from masguard.adapters.ag2.context import CALL, REQUEST, TURN, Request
 from masguard.adapters.ag2.envelopes import is_speech, texts_of, with_texts
 from masguard.adapters.ag2.hubs import Member
-from masguard.adapters.ag2.speech import CALL, REQUEST, TURN, Request, deliver, message_for
-from masguard.adapters.scope import current_tap, resuming, setting, wrap_once
 from masguard.adapters.state import borrow
-from masguard.adapters.tap import Tap, refuse_hazards
+from masguard.boundary.dialogue import Dialogue
+from masguard.boundary.patching import Body, patch, wrap_once
+from masguard.boundary.scope import current_tap, resuming, setting
+from masguard.boundary.steps import a_drive
+from masguard.boundary.tap import Tap, refuse_hazards
 from masguard.core import AgentInfo, Event, Kind, Origin
 from masguard.core.errors import MasguardError, UnsafeScanError
 
@@ -48,6 +51,9 @@ class Traffic:
     entered: list[Hub | None] = field(default_factory=list)
     made: list[Hub] = field(default_factory=list)
     stirred: asyncio.Event = field(default_factory=asyncio.Event)
+
+    def __post_init__(self) -> None:
+        self.tap.on_close(self.close)
 
     def failure(self, channel_id: str) -> asyncio.Future[BaseException]:
         return self.failures.setdefault(channel_id, asyncio.get_running_loop().create_future())
@@ -84,25 +90,21 @@ class Traffic:
 
 
 def traffic_of(tap: Tap) -> Traffic:
-    if Traffic not in tap.state:
-        tap.state[Traffic] = Traffic(tap)
-        tap.on_close(tap.state[Traffic].close)
-    traffic: Traffic = tap.state[Traffic]
-    return traffic
+    return tap.kept(Traffic)
 
 
 def install() -> None:
     hubs.track_connections()
-    wrap_once(Hub, "__init__", _making)
-    wrap_once(Agent, "_apply_plugin", _joining)
-    wrap_once(HubClient, "create_channel", _opening)
+    patch(Hub, "__init__", _make)
+    patch(HubClient, "register attach", _join)
+    patch(HubClient, "create_channel", _open)
     wrap_once(HubClient, "post_envelope", _posting)
     wrap_once(HubClient, "read_wal", _reading)
     wrap_once(HubClient, "report_turn_failure", _failing)
-    wrap_once(HumanClient, "next_envelope", _waiting)
+    patch(HumanClient, "next_envelope", _wait)
     for member in (AgentClient, HumanClient):
         wrap_once(member, "receive", _receiving)
-        wrap_once(member, "wait_for_channel_event", _waiting)
+        patch(member, "wait_for_channel_event", _wait)
     for name in ("ag2.network.client.handlers", "ag2.network.hub.core", "ag2.agent"):
         logging.getLogger(name).addFilter(_outside_scans)
 
@@ -113,7 +115,8 @@ async def as_read(traffic: Traffic, reader: Member, envelope: Envelope) -> Envel
     messages = traffic.messages.get(envelope.envelope_id)
     is_for_reader = envelope.sender_id != reader.agent_id and visible_to(envelope, reader.agent_id)
     if messages and is_for_reader and key not in traffic.read:
-        texts = {place: await deliver(traffic.tap, each, hubs.name_of(reader)) for place, each in messages.items()}
+        tap, name = traffic.tap, hubs.name_of(reader)
+        texts = {place: await a_drive(tap, Dialogue.of(tap).deliver(each, name)) for place, each in messages.items()}
         traffic.read.add(key)
         if (data := with_texts(envelope, texts)) != envelope.event_data:
             _views[key] = data
@@ -130,35 +133,22 @@ def _outside_scans(record: logging.LogRecord) -> bool:
     return tap is None or not tap.isolated
 
 
-def _making(original: Callable[..., None]) -> Callable[..., None]:
-    def wrapper(hub: Hub, *arguments: Any, **options: Any) -> None:
-        original(hub, *arguments, **options)
-        if (tap := current_tap()) is not None:
-            traffic_of(tap).made.append(hub)
-            traffic_of(tap).enter(hub)
-            borrow(tap, listing.throwaway(hub._store))
-
-    return wrapper
+def _make(tap: Tap, original: Body, hub: Hub, *arguments: Any, **options: Any) -> None:
+    original(hub, *arguments, **options)
+    traffic_of(tap).made.append(hub)
+    traffic_of(tap).enter(hub)
+    borrow(tap, listing.throwaway(hub._store))
 
 
-def _joining(original: Callable[..., None]) -> Callable[..., None]:
+def _join(tap: Tap, original: Body, connection: HubClient, agent: Any, *arguments: Any, **options: Any) -> Any:
     """Joining a hub adds tools to an agent, which may be older than the scan and outlive the hub."""
-
-    def wrapper(agent: Agent[Any], plugin: Any) -> None:
-        if (tap := current_tap()) is not None and tap.isolated and isinstance(plugin, NetworkPlugin):
-            borrow(tap, agent)
-        original(agent, plugin)
-
-    return wrapper
+    borrow(tap, agent)
+    return original(connection, agent, *arguments, **options)
 
 
-def _opening(original: Callable[..., Any]) -> Callable[..., Any]:
-    async def wrapper(connection: HubClient, **options: Any) -> Any:
-        if (tap := current_tap()) is not None:
-            traffic_of(tap).enter(connection._hub)
-        return await original(connection, **options)
-
-    return wrapper
+def _open(tap: Tap, original: Body, connection: HubClient, **options: Any) -> Any:
+    traffic_of(tap).enter(connection._hub)
+    return original(connection, **options)
 
 
 async def _messages(traffic: Traffic, connection: HubClient, envelope: Envelope) -> dict[str, Event]:
@@ -178,8 +168,8 @@ async def _messages(traffic: Traffic, connection: HubClient, envelope: Envelope)
     addressee = name(others[0]) if len(others) == 1 else None
     by_hand = sender is not None and TURN.get() is None and _reader.get() is None
     origin = Origin.USER if by_hand or isinstance(sender, HumanClient) else Origin.AGENT
-    texts = texts_of(envelope)
-    return {place: await message_for(traffic.tap, author, addressee, texts[place], origin) for place in texts}
+    find = functools.partial(Dialogue.of(traffic.tap).message_for, author, addressee, origin=origin)
+    return {place: await a_drive(traffic.tap, find(text)) for place, text in texts_of(envelope).items()}
 
 
 def _posting(original: Callable[..., Any]) -> Callable[..., Any]:
@@ -297,24 +287,18 @@ def _failing(original: Callable[..., Any]) -> Callable[..., Any]:
     return wrapper
 
 
-def _waiting(original: Callable[..., Any]) -> Callable[..., Any]:
+async def _wait(tap: Tap, original: Body, member: Member, **options: Any) -> Any:
     """Code that waits on a channel gets the envelope as delivered, or the error that means none will come."""
-
-    async def wrapper(member: Member, **options: Any) -> Any:
-        if (tap := current_tap()) is None:
-            return await original(member, **options)
-        traffic = traffic_of(tap)
-        channels = [options["channel_id"]] if "channel_id" in options else list(member._channel_inboxes)
-        failures = [traffic.failure(channel_id) for channel_id in channels]
-        waiting = asyncio.ensure_future(original(member, **options))
-        try:
-            await asyncio.wait([waiting, *failures], return_when=asyncio.FIRST_COMPLETED)
-            if not waiting.done():
-                if (call := CALL.get()) is not None:
-                    call.failed = True
-                raise next(failure.result() for failure in failures if failure.done())
-        finally:
-            waiting.cancel()
-        return await as_read(traffic, member, waiting.result())
-
-    return wrapper
+    traffic = traffic_of(tap)
+    channels = [options["channel_id"]] if "channel_id" in options else list(member._channel_inboxes)
+    failures = [traffic.failure(channel_id) for channel_id in channels]
+    waiting = asyncio.ensure_future(original(member, **options))
+    try:
+        await asyncio.wait([waiting, *failures], return_when=asyncio.FIRST_COMPLETED)
+        if not waiting.done():
+            if (call := CALL.get()) is not None:
+                call.failed = True
+            raise next(failure.result() for failure in failures if failure.done())
+    finally:
+        waiting.cancel()
+    return await as_read(traffic, member, waiting.result())

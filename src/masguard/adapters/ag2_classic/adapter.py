@@ -9,24 +9,26 @@ from autogen import ConversableAgent, GroupChatManager
 from autogen.agentchat import a_initiate_group_chat, initiate_group_chat
 from autogen.agentchat.group.patterns.pattern import Pattern
 
-from masguard.adapters.ag2_classic.context import stop_if_aborted
 from masguard.adapters.ag2_classic.direct import MAX_STEPS, DirectChat
 from masguard.adapters.ag2_classic.hazards import hazards_of, users_code
 from masguard.adapters.ag2_classic.inventory import agent_info, has_model, register_keys, retrieves
-from masguard.adapters.ag2_classic.meeting import is_plumbing
+from masguard.adapters.ag2_classic.reporting import is_plumbing
 from masguard.adapters.ag2_classic.snapshot import Snapshot
 from masguard.adapters.ag2_classic.team import Team
 from masguard.adapters.base import Adapter
 from masguard.adapters.outputs import without_stop_word
-from masguard.adapters.scope import tapping
-from masguard.adapters.tap import Tap
-from masguard.core import AgentInfo, Capabilities, Event, Kind, Origin, SystemInfo, ToolSpec
+from masguard.boundary.dialogue import capabilities
+from masguard.boundary.scope import tapping
+from masguard.boundary.tap import Tap
+from masguard.core import AgentInfo, Event, Kind, Origin, SystemInfo, ToolSpec
 from masguard.core.errors import UsageError
 from masguard.core.names import unknown_name
 from masguard.core.sync import in_thread
 
-_CONTROLLED = frozenset(Kind) - {Kind.MODEL_CALL, Kind.SPEAKER, Kind.ERROR, Kind.ALERT, Kind.NOTE}
-CAPABILITIES = Capabilities(observes=_CONTROLLED | {Kind.MODEL_CALL, Kind.SPEAKER}, controls=_CONTROLLED)
+CAPABILITIES = capabilities(
+    *(Kind.CODE, Kind.CODE_RESULT, Kind.RETRIEVAL, Kind.MEMORY_WRITE, Kind.HUMAN_REQUEST, Kind.HUMAN_INPUT),
+    sees=[Kind.SPEAKER],
+)
 _CHAT_OPTIONS = ("cache", "carryover", "clear_history", "max_turns", "silent", "summary_args", "summary_method")
 _RETRIEVAL_OPTIONS = ("n_results", "search_string")
 _PATTERN_OPTIONS = ("mask_llm_config", "max_rounds", "safeguard_llm_config", "safeguard_policy")
@@ -112,7 +114,7 @@ class ClassicAdapter(Adapter):
                 result = await self._start(task, use_async=True)
             else:
                 result = await in_thread(lambda: self._start(task, use_async=False))
-            stop_if_aborted(tap)
+            tap.channel.raise_if_aborted()
         is_pattern = isinstance(self._system, Pattern)
         method = self._system.summary_method if is_pattern else self._options.get("summary_method")
         summary = (result[0] if is_pattern else result).summary if method not in (None, "last_msg") else ""

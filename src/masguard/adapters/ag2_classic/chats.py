@@ -1,34 +1,30 @@
 """The course of a chat: its start, the choice of speakers, and its summary."""
 
+import functools
 from typing import Any
 
 from autogen import ConversableAgent, GroupChat, GroupChatManager
 from autogen.agentchat.group.patterns.pattern import Pattern
 
-from masguard.adapters.ag2_classic.context import moved, notes, place, stop_if_aborted
-from masguard.adapters.ag2_classic.meeting import is_plumbing, keep, meet
-from masguard.adapters.ag2_classic.wrapping import Body, wrap
-from masguard.adapters.tap import Tap
+from masguard.adapters.ag2_classic.context import moved, notes, place
+from masguard.adapters.ag2_classic.reporting import is_plumbing, keep, meet
+from masguard.boundary.patching import Body, patch
+from masguard.boundary.steps import Steps
+from masguard.boundary.tap import Tap
 from masguard.core import Event, Kind
 
 
 def install() -> None:
-    wrap(ConversableAgent, "initiate_chat", _initiate)
-    wrap(ConversableAgent, "a_initiate_chat", _a_initiate)
-    wrap(ConversableAgent, "_create_or_get_executor", _keeping)
-    wrap(ConversableAgent, "_summarize_chat", _summarize)
-    wrap(ConversableAgent, "_reflection_with_llm", _reflect)
-    wrap(GroupChat, "select_speaker", _select)
-    wrap(GroupChat, "a_select_speaker", _a_select)
-    wrap(GroupChat, "_auto_select_speaker", _ask_model)
-    wrap(GroupChat, "a_auto_select_speaker", _a_ask_model)
-    wrap(GroupChatManager, "resume", _resume)
-    wrap(GroupChatManager, "a_resume", _a_resume)
+    patch(ConversableAgent, "initiate_chat a_initiate_chat", _initiate)
+    patch(ConversableAgent, "run a_run run_iter a_run_iter", _keeping)
+    patch(ConversableAgent, "_summarize_chat", _summarize)
+    patch(GroupChat, "select_speaker a_select_speaker", _select)
+    patch(GroupChatManager, "resume a_resume", _resume)
     patterns = [Pattern]
     for pattern in patterns:
         patterns += pattern.__subclasses__()
         if "prepare_group_chat" in vars(pattern):
-            wrap(pattern, "prepare_group_chat", _keeping)
+            patch(pattern, "prepare_group_chat", _keeping)
 
 
 def _keeping(tap: Tap, original: Body, owner: Any, *args: Any, **kwargs: Any) -> Any:
@@ -43,68 +39,36 @@ def _initiate(tap: Tap, original: Body, agent: Any, recipient: Any, *args: Any, 
     return original(agent, recipient, *args, **kwargs)
 
 
-async def _a_initiate(tap: Tap, original: Body, agent: Any, recipient: Any, *args: Any, **kwargs: Any) -> Any:
-    return await _initiate(tap, original, agent, recipient, *args, **kwargs)
-
-
-def _summarize(tap: Tap, original: Body, agent: Any, *args: Any, **kwargs: Any) -> Any:
+def _summarize(tap: Tap, original: Body, agent: Any, method: Any, args: Any, recipient: Any = None, **more: Any) -> Any:
     """A summary is read from one side's history, so it must not bring back what the other side never got."""
     if place().backstage is not None:
-        return original(agent, *args, **kwargs)
-    state = notes(tap)
+        return original(agent, method, args, recipient, **more)
+    state, writer = notes(tap), recipient if getattr(recipient, "client", None) else agent
     sent = [(message, message["content"]) for message, _ in state.altered]
     for message, delivered in state.altered:
         message["content"] = delivered
     try:
-        summary = original(agent, *args, **kwargs)
+        with moved(backstage=writer.name if method == "reflection_with_llm" else None):
+            summary = original(agent, method, args, recipient, **more)
     finally:
         for message, content in sent:
             message["content"] = content
-    stop_if_aborted(tap)  # The framework swallows whatever a summary raises.
+    tap.channel.raise_if_aborted()  # The framework swallows whatever a summary raises.
     state.written.append(summary)
     return summary
 
 
-def _reflect(tap: Tap, original: Body, agent: Any, *args: Any, **kwargs: Any) -> Any:
-    owner = kwargs.get("llm_agent") or agent
-    with moved(backstage=(owner if owner.client else agent).name):
-        return original(agent, *args, **kwargs)
-
-
-def _select(tap: Tap, original: Body, group: Any, last_speaker: Any, selector: Any) -> Any:
-    speaker = original(group, last_speaker, selector)
+def _select(tap: Tap, original: Body, group: Any, last_speaker: Any, selector: Any) -> Steps[Any]:
+    """Automatic selection is a chat between two temporary agents."""
+    with moved(backstage=selector.name):
+        speaker = yield functools.partial(original, group, last_speaker, selector)
     if speaker is not None and not is_plumbing(speaker):
-        tap.emit(Event(kind=Kind.SPEAKER, source=selector.name, target=speaker.name))
+        yield Event(kind=Kind.SPEAKER, source=selector.name, target=speaker.name)
     return speaker
 
 
-async def _a_select(tap: Tap, original: Body, group: Any, last_speaker: Any, selector: Any) -> Any:
-    speaker = await original(group, last_speaker, selector)
-    if speaker is not None and not is_plumbing(speaker):
-        await tap.a_emit(Event(kind=Kind.SPEAKER, source=selector.name, target=speaker.name))
-    return speaker
-
-
-def _ask_model(tap: Tap, original: Body, group: Any, last_speaker: Any, selector: Any, *args: Any, **more: Any) -> Any:
-    with moved(backstage=selector.name):
-        return original(group, last_speaker, selector, *args, **more)
-
-
-async def _a_ask_model(
-    tap: Tap, original: Body, group: Any, last_speaker: Any, selector: Any, *args: Any, **more: Any
-) -> Any:
-    with moved(backstage=selector.name):
-        return await original(group, last_speaker, selector, *args, **more)
-
-
-def _resume(tap: Tap, original: Body, manager: Any, *args: Any, **kwargs: Any) -> Any:
+def _resume(tap: Tap, original: Body, manager: Any, *args: Any, **kwargs: Any) -> Steps[Any]:
     """Resuming sends an earlier chat's messages again. They are history, and show as such before each model call."""
     meet(tap, manager)
     with moved(backstage=manager.name):
-        return original(manager, *args, **kwargs)
-
-
-async def _a_resume(tap: Tap, original: Body, manager: Any, *args: Any, **kwargs: Any) -> Any:
-    meet(tap, manager)
-    with moved(backstage=manager.name):
-        return await original(manager, *args, **kwargs)
+        return (yield functools.partial(original, manager, *args, **kwargs))

@@ -13,25 +13,26 @@ from autogen.coding.base import CommandLineCodeResult, IPythonCodeResult
 
 from masguard.adapters.ag2_classic.context import acting_agent, behind, credit, place
 from masguard.adapters.ag2_classic.messages import author_of
+from masguard.adapters.ag2_classic.overrides import ON_COVER, cover_method, patch_with_overrides
 from masguard.adapters.ag2_classic.texts import text_of
 from masguard.adapters.ag2_classic.tools import IN_TOOL
-from masguard.adapters.ag2_classic.wrapping import Body, cover_method, on_cover, wrap, wrap_with_overrides
-from masguard.adapters.tap import Tap
+from masguard.boundary.patching import Body, patch
+from masguard.boundary.tap import Tap
 from masguard.core import Answer, Event, Kind, Origin
 
 _IN_CODE = "code"
 
 
 def install() -> None:
-    wrap_with_overrides(ConversableAgent, "execute_code_blocks", _by_settings)
-    wrap_with_overrides(ConversableAgent, "run_code", _run_code)
+    patch_with_overrides(ConversableAgent, "execute_code_blocks", _by_settings)
+    patch_with_overrides(ConversableAgent, "run_code", _run_code)
     # Also where no agent owns the executor, and the user's own code hands it a model's blocks.
     for executor in (LocalCommandLineCodeExecutor, DockerCommandLineCodeExecutor):
-        wrap(executor, "execute_code_blocks", _by_executor)
-    on_cover(lambda tap, agent: cover_method(agent.code_executor, "execute_code_blocks", _by_executor))
+        patch(executor, "execute_code_blocks", _by_executor)
+    ON_COVER.append(lambda tap, agent: cover_method(agent.code_executor, "execute_code_blocks", _by_executor))
     # A plain function, which the user's modules may have imported by name already.
     plain = code_utils.execute_code
-    wrap(code_utils, "execute_code", _by_function)
+    patch(code_utils, "execute_code", _by_function)
     for module in list(sys.modules.values()):
         if type(module) is ModuleType and vars(module).get("execute_code") is plain:
             vars(module)["execute_code"] = code_utils.execute_code

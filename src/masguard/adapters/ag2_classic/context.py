@@ -9,8 +9,8 @@ from typing import Any
 
 from masguard.adapters.ag2_classic.snapshot import Snapshot
 from masguard.adapters.ag2_classic.texts import Message
-from masguard.adapters.scope import carry_into_threads
-from masguard.adapters.tap import Tap
+from masguard.boundary.scope import carry_into_threads
+from masguard.boundary.tap import Tap
 from masguard.core import Event, Origin
 
 
@@ -21,6 +21,8 @@ class Turn:
     agent: Any
     sender: Any
     messages: list[Message]
+    is_loose: bool
+    """Whether it is outside any chat, so that the reply goes straight to the code that asked for it."""
     origin: Origin = Origin.AGENT
     """Where the reply's text comes from."""
     has_written: bool = False
@@ -62,6 +64,8 @@ class Notes:
     retrieved: str = ""
     template: list[str] = field(default_factory=list)
     """The parts of a retrieving agent's message that stand around the documents."""
+    analyzers: dict[Any, str] = field(default_factory=dict)
+    """The helpers that read texts for a teachable agent, each with that agent's name."""
     last_writer: str = ""
     refusals: Counter[Any] = field(default_factory=Counter)
 
@@ -103,8 +107,3 @@ def credit(origin: Origin) -> None:
     """Note that the reply being worked out is not its agent's own text."""
     if turn := place().turn:
         turn.origin = origin
-
-
-def stop_if_aborted(tap: Tap) -> None:
-    if aborted := tap.channel.aborted:
-        raise tap.channel.abort(str(aborted), aborted.by)

@@ -10,13 +10,13 @@ from autogen.code_utils import UNKNOWN, extract_code
 from masguard.adapters.ag2_classic.closures import is_handoff
 from masguard.adapters.ag2_classic.context import behind, notes
 from masguard.adapters.ag2_classic.inventory import executes_code
-from masguard.adapters.ag2_classic.meeting import Caller, meet
 from masguard.adapters.ag2_classic.messages import OWN_LOOP, deliver, speak
+from masguard.adapters.ag2_classic.reporting import Caller, meet
 from masguard.adapters.ag2_classic.team import Team
 from masguard.adapters.ag2_classic.texts import Message, as_dict, calls_of, text_of
-from masguard.adapters.dialogue import a_drive
 from masguard.adapters.outputs import without_stop_word
-from masguard.adapters.tap import Tap
+from masguard.boundary.steps import a_drive
+from masguard.boundary.tap import Tap
 from masguard.core import USER, Origin
 from masguard.core.sync import in_thread
 

@@ -1,14 +1,17 @@
 """Requests to a person, and what a policy's answer means to the framework."""
 
+import functools
 from typing import Any
 
 from autogen import ConversableAgent, GroupChat
 
 from masguard.adapters.ag2_classic.context import Turn, acting_agent, behind, credit, notes, place
 from masguard.adapters.ag2_classic.inventory import executes_code
+from masguard.adapters.ag2_classic.overrides import patch_with_overrides
 from masguard.adapters.ag2_classic.texts import calls_of, text_of
-from masguard.adapters.ag2_classic.wrapping import Body, wrap, wrap_with_overrides
-from masguard.adapters.tap import Tap
+from masguard.boundary.patching import Body, patch
+from masguard.boundary.steps import Steps
+from masguard.boundary.tap import Tap
 from masguard.core import USER, Answer, Event, Kind, Origin
 
 _ASKING = "person"
@@ -18,39 +21,27 @@ MAX_REFUSALS = 3
 
 
 def install() -> None:
-    wrap_with_overrides(ConversableAgent, "get_human_input", _ask)
-    wrap_with_overrides(ConversableAgent, "a_get_human_input", _a_ask)
-    wrap(GroupChat, "manual_select_speaker", _ask_for_speaker)
+    patch_with_overrides(ConversableAgent, "get_human_input a_get_human_input", _ask)
+    patch(GroupChat, "manual_select_speaker", _ask_for_speaker)
 
 
 def _request(agent: str, prompt: str) -> Event:
     return Event(kind=Kind.HUMAN_REQUEST, source=agent, target=USER, text=prompt)
 
 
-class _Typed:
-    """The `value` of an answer that a person really gave."""
-
-
-def _ask(tap: Tap, original: Body, agent: Any, prompt: str, **kwargs: Any) -> Any:
+def _ask(tap: Tap, original: Body, agent: Any, prompt: str, **kwargs: Any) -> Steps[Any]:
+    ask = functools.partial(original, agent, **kwargs)
     if _ASKING in place().passed:
-        return original(agent, prompt, **kwargs)
-
-    def perform(event: Event) -> Answer:
-        with behind(_ASKING):
-            return Answer(original(agent, event.text, **kwargs) or "", value=_Typed)
-
-    return _input(tap, agent, tap.request(_request(agent.name, prompt), perform))
-
-
-async def _a_ask(tap: Tap, original: Body, agent: Any, prompt: str, **kwargs: Any) -> Any:
-    if _ASKING in place().passed:
-        return await original(agent, prompt, **kwargs)
-
-    async def perform(event: Event) -> Answer:
-        with behind(_ASKING):
-            return Answer(await original(agent, event.text, **kwargs) or "", value=_Typed)
-
-    return _input(tap, agent, await tap.a_request(_request(agent.name, prompt), perform))
+        return (yield functools.partial(ask, prompt))
+    with behind(_ASKING):
+        request = _request(agent.name, prompt)
+        done = yield from tap.gate.run(
+            request, lambda passed: ask(passed.text), lambda text: Answer(text or ""), (Exception,)
+        )
+    text = _input(tap, agent, done.answer)
+    if not done.has_run:
+        agent._human_input.append(text)
+    return text
 
 
 def _input(tap: Tap, agent: Any, answer: Answer) -> str:
@@ -69,8 +60,6 @@ def _input(tap: Tap, agent: Any, answer: Answer) -> str:
         text = text or "No."
         if refusals[agent] > MAX_REFUSALS or not _has_pending(turn):
             text, refusals[agent] = _END, 0
-    if answer.value is not _Typed:
-        agent._human_input.append(text)
     if text and is_own_turn:
         credit(Origin.USER)
     return text

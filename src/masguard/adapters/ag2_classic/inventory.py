@@ -1,17 +1,14 @@
 """Describes one agent and its tools."""
 
-import functools
-import inspect
-import typing
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from autogen import ConversableAgent
 from autogen.agentchat.group import ReplyResult
 from autogen.agentchat.group.targets.transition_target import TransitionTarget
-from pydantic import TypeAdapter
 
 from masguard.adapters.ag2_classic.closures import innermost, is_handoff
+from masguard.adapters.inspection import result_schema
 from masguard.core import AgentInfo, ToolSpec
 from masguard.core.secrets import register_secret, register_secret_fields
 
@@ -120,21 +117,5 @@ def _spec(schema: dict[str, Any], function: Callable[..., Any] | None) -> ToolSp
 
 
 def _returns(function: Callable[..., Any]) -> dict[str, Any] | None:
-    function = innermost(function)
-    try:
-        annotation = inspect.get_annotations(function).get("return", Any)
-        if isinstance(annotation, str):
-            annotation = typing.get_type_hints(function).get("return", Any)
-        return _schema(annotation)
-    except (NameError, TypeError):  # A name that only type checkers see, or an annotation that cannot be hashed.
-        return None
-
-
-@functools.lru_cache(maxsize=1024)
-def _schema(annotation: Any) -> dict[str, Any] | None:
-    if isinstance(annotation, type) and issubclass(annotation, ReplyResult | TransitionTarget):
-        return {"type": "string"}  # The model reads only the message.
-    try:
-        return TypeAdapter(annotation).json_schema(mode="serialization") or None
-    except Exception:  # Pydantic has many ways to refuse a type, and a tool works without a schema.
-        return None
+    """Of a result that routes, the model reads only the message."""
+    return result_schema(innermost(function), as_text=(ReplyResult, TransitionTarget))

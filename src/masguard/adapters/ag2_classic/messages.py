@@ -1,41 +1,45 @@
 """Replies, messages and deliveries."""
 
+import functools
 from collections.abc import Callable
 from typing import Any
 
 from autogen import ConversableAgent, GroupChatManager
 
-from masguard.adapters.ag2_classic.context import Reply, Turn, moved, notes, place, stop_if_aborted
+from masguard.adapters.ag2_classic.context import Reply, Turn, moved, notes, place
 from masguard.adapters.ag2_classic.inventory import has_model
-from masguard.adapters.ag2_classic.meeting import is_plumbing, meet
+from masguard.adapters.ag2_classic.overrides import patch_with_overrides
+from masguard.adapters.ag2_classic.reporting import is_plumbing, meet
 from masguard.adapters.ag2_classic.texts import Message, as_dict, as_passed, calls_of, is_result, text_of
-from masguard.adapters.ag2_classic.wrapping import Body, wrap_with_overrides
-from masguard.adapters.dialogue import Steps, a_drive, drive
 from masguard.adapters.outputs import STOP_WORD
-from masguard.adapters.scope import current_tap, wrap_once
-from masguard.adapters.tap import Tap
+from masguard.boundary.patching import Body, wrap_once
+from masguard.boundary.scope import current_tap
+from masguard.boundary.steps import Steps, a_drive, drive
+from masguard.boundary.tap import Tap
+from masguard.boundary.texts import holds
 from masguard.core import Event, Kind, Origin
 
 OWN_LOOP = "own loop"
 """Among a place's gates: the caller of `generate_reply` reports the reply itself."""
 _HANDING_OFF = "[Handing off to "
-_SHORTEST_QUOTE = 12
 
 
 def install() -> None:
     wrap_once(ConversableAgent, "send", _sending)
     wrap_once(ConversableAgent, "a_send", _a_sending)
-    wrap_with_overrides(ConversableAgent, "generate_reply", _reply)
-    wrap_with_overrides(ConversableAgent, "a_generate_reply", _a_reply)
+    patch_with_overrides(ConversableAgent, "generate_reply a_generate_reply", _reply)
 
 
-def speak(tap: Tap, agent: Any, message: Any, target: str | None, origin: Origin) -> Steps[tuple[Any, Event | None]]:
+def speak(
+    tap: Tap, agent: Any, message: Any, target: str | None, origin: Origin, to_user: bool = False
+) -> Steps[tuple[Any, Event | None]]:
     """Pass an utterance. Returns what is left of it, and its event if it was one."""
     text = text_of(message)
     # A model's blank reply is an utterance, and may be a loop. A proxy's blank only hands the turn back.
     if is_result(message) or (not text and (calls_of(message) or not has_model(agent))):
         return message, None
-    data = {"template": notes(tap).template} if origin is Origin.RETRIEVAL else {}
+    data: dict[str, Any] = {"template": notes(tap).template} if origin is Origin.RETRIEVAL else {}
+    data |= {"to_user": True} if to_user and tap.in_session else {}
     event = yield Event(kind=Kind.MESSAGE, source=agent.name, target=target, text=text, origin=origin, data=data)
     if origin is not Origin.USER:
         notes(tap).written.append(event.text)
@@ -85,7 +89,7 @@ def _a_sending(original: Callable[..., Any]) -> Callable[..., Any]:
 
 def _send(tap: Tap, agent: Any, message: Any, recipient: Any, request_reply: bool | None, silent: Any) -> Steps[Any]:
     """Everything in sending but the recipient's part. Returns what the recipient gets."""
-    stop_if_aborted(tap)  # Relayed calls and results make no event that would raise.
+    tap.channel.raise_if_aborted()  # Relayed calls and results make no event that would raise.
     state = notes(tap)
     if agent not in state.met or recipient not in state.met:
         meet(tap, agent, recipient)
@@ -132,56 +136,36 @@ def _origin_of_opening(tap: Tap, agent: Any, text: str) -> Origin:
     if place().turn is not None:
         return Origin.SYSTEM if isinstance(agent, GroupChatManager) else Origin.AGENT
     earlier = (written.replace(STOP_WORD, "").strip() for written in state.written)
-    quotes = any(part == text or (len(part) >= _SHORTEST_QUOTE and part in text) for part in earlier)
+    quotes = any(holds(text, part) for part in earlier)
     return Origin.AGENT if quotes or (task is not None and is_answered) else Origin.USER
 
 
-def _reply(
-    tap: Tap, original: Body, agent: Any, messages: list[Message] | None = None, *args: Any, **kwargs: Any
-) -> Any:
-    if place().backstage is not None:
-        return original(agent, messages, *args, **kwargs)
-    turn = _begin(tap, agent, messages, args[0] if args else kwargs.get("sender"))
-    with moved(turn=turn, passed=_inherited(agent)):
-        reply = original(agent, messages, *args, **kwargs)
-    return drive(tap, _end(tap, turn, reply))
-
-
-async def _a_reply(
-    tap: Tap, original: Body, agent: Any, messages: list[Message] | None = None, *args: Any, **kwargs: Any
-) -> Any:
-    if place().backstage is not None:
-        return await original(agent, messages, *args, **kwargs)
-    turn = _begin(tap, agent, messages, args[0] if args else kwargs.get("sender"))
-    with moved(turn=turn, passed=_inherited(agent)):
-        reply = await original(agent, messages, *args, **kwargs)
-    return await a_drive(tap, _end(tap, turn, reply))
-
-
-def _inherited(agent: Any) -> frozenset[Any]:
-    """A turn starts before every gate, even inside a tool. Only its own `super()` call is marked."""
-    return frozenset({(OWN_LOOP, agent)})
-
-
-def _begin(tap: Tap, agent: Any, messages: list[Message] | None, sender: Any) -> Turn:
+def _reply(tap: Tap, original: Body, agent: Any, messages: Any = None, *args: Any, **kwargs: Any) -> Steps[Any]:
+    generate, here = functools.partial(original, agent, messages, *args, **kwargs), place()
+    if here.backstage is not None:
+        return (yield generate)
     meet(tap, agent)
-    return Turn(agent, sender, agent.chat_messages.get(sender, []) if messages is None else messages)
-
-
-def _end(tap: Tap, turn: Turn, message: Any) -> Steps[Any]:
-    agent, state = turn.agent, notes(tap)
+    sender, is_own_loop = args[0] if args else kwargs.get("sender"), (OWN_LOOP, agent) in here.passed
+    history = agent.chat_messages.get(sender, []) if messages is None else messages
+    is_loose = not is_own_loop and (sender is None or history is not agent.chat_messages.get(sender))
+    is_super_call = is_own_loop and here.turn is not None and here.turn.agent is agent
+    turn = Turn(agent, sender, history, here.turn.is_loose if here.turn and is_super_call else is_loose)
+    # A turn starts before every gate, even inside a tool. Only its own `super()` call is marked.
+    with moved(turn=turn, passed=frozenset({(OWN_LOOP, agent)})):
+        message = yield generate
+    tap.channel.raise_if_aborted()
     if message is None:
         return None
+    state = notes(tap)
     inner = state.replies.get(agent)
     is_passed_up = inner is not None and inner.message is message and turn.origin is Origin.AGENT
     reply = Reply(message, inner.origin if inner and is_passed_up else turn.origin)
     if agent.handoffs.context_conditions and not turn.has_written and text_of(message).startswith(_HANDING_OFF):
         reply.origin = Origin.SYSTEM
-    # Outside a chat nothing will be sent: the reply goes straight to the code that asked for it.
-    is_loose = turn.sender is None or turn.messages is not agent.chat_messages.get(turn.sender)
-    if is_loose and (OWN_LOOP, agent) not in place().passed:
-        target = None if turn.sender is None or is_plumbing(turn.sender) else turn.sender.name
-        reply.message, reply.event = yield from speak(tap, agent, message, target, reply.origin)
+    if is_loose:
+        target = None if sender is None or is_plumbing(sender) else sender.name
+        to_user = target is None and here.turn is None
+        reply.message, reply.event = yield from speak(tap, agent, message, target, reply.origin, to_user)
     state.replies[agent] = reply
     return reply.message
 

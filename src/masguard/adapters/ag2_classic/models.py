@@ -1,26 +1,35 @@
-"""Model calls: the prompt and the history that go in, and the cost that comes out."""
+"""Names the agent behind each model call, and takes a model that uses no HTTP through the model turn."""
 
-from itertools import zip_longest
+import copy
+import functools
+from types import SimpleNamespace
 from typing import Any
 
 from autogen import ConversableAgent, OpenAIWrapper
+from autogen.oai.oai_models import ChatCompletionMessage
 
-from masguard.adapters.ag2_classic.context import acting_agent, notes, place, stop_if_aborted
-from masguard.adapters.ag2_classic.holding import Holding
-from masguard.adapters.ag2_classic.meeting import meet
-from masguard.adapters.ag2_classic.texts import Message, as_passed, calls_of, is_result, text_of, with_text
-from masguard.adapters.ag2_classic.wrapping import Body, wrap
-from masguard.adapters.scope import current_tap
-from masguard.adapters.tap import Tap
-from masguard.core import Event, Kind
+from masguard.adapters.ag2_classic.context import acting_agent, notes, place
+from masguard.adapters.ag2_classic.held_events import HeldEvents
+from masguard.adapters.ag2_classic.reporting import meet
+from masguard.adapters.ag2_classic.texts import Message, as_dict
+from masguard.adapters.ag2_classic.tools import handlings
+from masguard.boundary.local import ask_model, chat_turn, completion
+from masguard.boundary.patching import Body, patch
+from masguard.boundary.scope import current_tap
+from masguard.boundary.speaker import FINDERS, Speaker
+from masguard.boundary.steps import Steps
+from masguard.boundary.tap import Tap
+from masguard.core import Kind
 
-HISTORY = "history"
+_ON_THE_WIRE = ("OpenAIClient", "OpenAIResponsesClient", "OpenAICompletionsClient", "AnthropicClient", "GeminiClient")
+_NO_CACHE = {"cache": None, "cache_seed": None}
+_SENT_LATER = frozenset({Kind.MESSAGE})
+"""A reply is a message once the framework sends it, after the user's hooks."""
 
 
 def install() -> None:
-    wrap(OpenAIWrapper, "create", _create)
-    # An entry's own `cache_seed` outranks the arguments of `create`, so it is dropped where the two are merged.
-    wrap(OpenAIWrapper, "_separate_create_config", _without_caches)
+    patch(OpenAIWrapper, "create", _create)
+    FINDERS.append(lambda tap: Speaker(name, omits=_SENT_LATER) if (name := acting_agent()) else None)
     _remember_client_options()
 
 
@@ -41,54 +50,52 @@ def _remember_client_options() -> None:
     OpenAIWrapper.openai_kwargs = property(remembered)
 
 
-def _without_caches(tap: Tap, original: Body, client: Any, config: dict[str, Any]) -> Any:
-    return original(client, {**config, "cache": None, "cache_seed": None} if tap.isolated else config)
-
-
-def _create(tap: Tap, original: Body, client: Any, **config: Any) -> Any:
+def _create(tap: Tap, original: Body, client: Any, **config: Any) -> Steps[Any]:
     """Async chats call this too, from a worker thread."""
-    stop_if_aborted(tap)
-    agent = _owner(client, config.get("agent"))
-    if agent is not None and config.get("messages") is not None:
-        meet(tap, agent)  # Its hooks may just have changed its tools.
-        config["messages"] = _request(tap, agent.name, config["messages"])
-        notes(tap).last_writer = agent.name
-        if turn := place().turn:
-            turn.has_written = True
-    with Holding("stream").at_work():  # The whole message follows once it has passed.
-        response = original(client, **config)
-    usage = getattr(response, "usage", None)
-    tokens = usage.get("total_tokens") if isinstance(usage, dict) else getattr(usage, "total_tokens", 0)
-    data = {"model": str(getattr(response, "model", None) or ""), "tokens": tokens or 0}
-    tap.emit(Event(kind=Kind.MODEL_CALL, source=agent.name if agent else acting_agent(), data=data))
-    return response
+    speaker = _speaker(tap, client, config.get("agent"))
+    is_cached = any(each.get(name) is not None for each in (config, *client._config_list) for name in _NO_CACHE)
+    if is_cached and tap.isolated:  # An entry's own `cache_seed` outranks the arguments.
+        client, config, is_cached = copy.copy(client), config | _NO_CACHE, False
+        client._config_list = [each | _NO_CACHE for each in client._config_list]
+
+    def read(response: Any) -> Message:
+        message: Any = next(iter(client.extract_text_or_completion_object(response)), None)
+        message = message.model_dump(exclude_none=True) if hasattr(message, "model_dump") else as_dict(message)
+        usage, choice = getattr(response, "usage", None), next(iter(getattr(response, "choices", ())), None)
+        tokens = usage.get("total_tokens") if isinstance(usage, dict) else getattr(usage, "total_tokens", 0)
+        finish = getattr(choice, "finish_reason", None)
+        return completion({"role": "assistant", **message}, getattr(response, "model", ""), tokens, finish)
+
+    def locally() -> Steps[Any]:
+        history = [(each, each) for each in config.get("messages") or ()]
+        ask = lambda messages: original(client, **{**config, "messages": messages})  # noqa: E731
+        response, instead = yield from chat_turn(tap, speaker, history, (), lambda each: each, ask, read)
+        return response if instead is None else response_of(instead)
+
+    uses_http = not is_cached and all(type(each).__name__ in _ON_THE_WIRE for each in client._clients)
+    directly = functools.partial(original, client, **config)
+    with HeldEvents("stream").at_work():  # The whole message follows once it has passed.
+        return (yield from ask_model(speaker, next(iter(client._clients), None), uses_http, directly, locally))
 
 
-def _owner(client: Any, named: Any) -> Any:
-    """The agent that is thinking, or None for a call that the framework or the user's code makes for itself."""
-    here = place()
-    if here.backstage is not None:
-        return None
-    if isinstance(named, ConversableAgent):
-        return named
-    return here.turn.agent if here.turn and here.turn.agent.client is client else None
+def response_of(message: Message) -> Any:
+    """What the framework takes for a model's response."""
+    parsed = ChatCompletionMessage(**message)
+    reply = parsed if parsed.tool_calls or parsed.function_call else parsed.content
+    choices = [SimpleNamespace(message=parsed)]
+    return SimpleNamespace(id="", model="", choices=choices, cost=0, message_retrieval_function=lambda _: [reply])
 
 
-def _request(tap: Tap, agent: str, messages: list[Message]) -> list[Message]:
-    has_prompt = bool(messages) and messages[0].get("role") in ("system", "developer")
-    system, history = (messages[0], messages[1:]) if has_prompt else ({"role": "system", "content": ""}, messages)
-    prompt = tap.emit(Event(kind=Kind.PROMPT, source=agent, text=text_of(system)))
-    request = [as_passed(system, prompt)] if has_prompt or prompt.text else []
-
-    entries = tuple(text_of(message) for message in history)
-    read = tap.emit(Event(kind=Kind.MEMORY_READ, source=HISTORY, target=agent, entries=entries))
-    if read.text:
-        request.append({"role": "user", "content": f"A note that you remember:\n{read.text}"})
-    for message, before, after in zip_longest(history, entries, read.entries if read.took_effect else (), fillvalue=""):
-        if not isinstance(message, dict):
-            request += [{"role": "user", "content": after}] if after else []
-        elif after == before:
-            request.append(message)
-        elif after or calls_of(message) or is_result(message):  # A call and its result must stay paired.
-            request.append(with_text(message, after))
-    return request
+def _speaker(tap: Tap, client: Any, named: Any) -> Speaker:
+    """A call that the framework makes for itself, such as to choose a speaker, has no prompt event."""
+    here, state = place(), notes(tap)
+    agent = named if isinstance(named, ConversableAgent) else None
+    if agent is None and here.turn and here.turn.agent.client is client:
+        agent = here.turn.agent
+    if here.backstage is not None or agent is None or agent in state.analyzers:
+        return Speaker(state.analyzers.get(agent) or acting_agent(), omits=_SENT_LATER | {Kind.PROMPT})
+    meet(tap, agent)  # Its hooks may just have changed its tools.
+    state.last_writer = agent.name
+    if here.turn:
+        here.turn.has_written = True
+    return Speaker(agent.name, tools=handlings(tap, agent), omits=_SENT_LATER)

@@ -8,18 +8,19 @@ from autogen.events.agent_events import InputRequestEvent
 from autogen.io import IOConsole
 from autogen.io.processors import AsyncConsoleEventProcessor, ConsoleEventProcessor
 
-from masguard.adapters.ag2_classic.wrapping import Body, wrap
-from masguard.adapters.scope import current_tap
-from masguard.adapters.tap import Tap
+from masguard.boundary.patching import Body, patch
+from masguard.boundary.scope import current_tap
+from masguard.boundary.steps import Steps
+from masguard.boundary.tap import Tap
 
 # By name, since asking the framework for it would bind it to the present standard output.
 _EVENT_LOGGER = "ag2.event.processor"
 
 
 def install() -> None:
-    wrap(IOConsole, "send", _send)
-    wrap(ConsoleEventProcessor, "process_event", _process)
-    wrap(AsyncConsoleEventProcessor, "process_event", _a_process)
+    patch(IOConsole, "send", _send)
+    patch(ConsoleEventProcessor, "process_event", _process)
+    patch(AsyncConsoleEventProcessor, "process_event", _process)
     logging.getLogger(_EVENT_LOGGER).addFilter(_is_audible)
     for name in list(logging.root.manager.loggerDict):
         if name.partition(".")[0] == "autogen":
@@ -46,14 +47,9 @@ def _send(tap: Tap, original: Body, console: Any, message: Any) -> None:
         original(console, message)
 
 
-def _process(tap: Tap, original: Body, processor: Any, event: Any) -> None:
+def _process(tap: Tap, original: Body, processor: Any, event: Any) -> Steps[None]:
     if not tap.isolated or isinstance(event, InputRequestEvent):
-        original(processor, event)
-
-
-async def _a_process(tap: Tap, original: Body, processor: Any, event: Any) -> None:
-    if not tap.isolated or isinstance(event, InputRequestEvent):
-        await original(processor, event)
+        yield lambda: original(processor, event)
 
 
 def _print(*args: Any, **kwargs: Any) -> None:

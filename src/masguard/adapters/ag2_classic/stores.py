@@ -2,18 +2,20 @@
 
 from typing import Any
 
-from masguard.adapters.ag2_classic.context import acting_agent, behind, credit, moved, notes, place
+from masguard.adapters.ag2_classic.context import acting_agent, behind, credit, notes, place
 from masguard.adapters.ag2_classic.hazards import DOCUMENT_STORE
 from masguard.adapters.ag2_classic.inventory import MEMO_STORE, retrieves, teachabilities
+from masguard.adapters.ag2_classic.overrides import ON_COVER, cover_method
 from masguard.adapters.ag2_classic.quiet import silence
-from masguard.adapters.ag2_classic.wrapping import Body, cover_method, on_cover
-from masguard.adapters.dialogue import Dialogue, drive
-from masguard.adapters.tap import Tap
+from masguard.boundary.dialogue import Dialogue
+from masguard.boundary.patching import Body
+from masguard.boundary.steps import drive
+from masguard.boundary.tap import Tap
 from masguard.core import Event, Kind, Origin
 
 
 def install() -> None:
-    on_cover(_cover)
+    ON_COVER.append(_cover)
 
 
 def _cover(tap: Tap, agent: Any) -> None:
@@ -22,8 +24,8 @@ def _cover(tap: Tap, agent: Any) -> None:
         cover_method(agent, "_generate_message", _retrieved)
     for teachability in teachabilities(agent):
         silence(teachability)
-        cover_method(teachability, "_analyze", _analyze)
-        cover_method(teachability, "_concatenate_memo_texts", _recalled)
+        notes(tap).analyzers[teachability.analyzer] = agent.name
+        cover_method(teachability.memo_store, "get_related_memos", _recall)
         cover_method(teachability.memo_store, "add_input_output_pair", _remember)
 
 
@@ -42,19 +44,16 @@ def _retrieved(tap: Tap, original: Body, agent: Any, doc_contents: str, *args: A
     return message
 
 
-def _analyze(tap: Tap, original: Body, teachability: Any, *args: Any, **kwargs: Any) -> Any:
-    with moved(backstage=teachability.teachable_agent.name):
-        return original(teachability, *args, **kwargs)
-
-
-def _recalled(tap: Tap, original: Body, teachability: Any, memo_list: list[str]) -> Any:
-    if memo_list and MEMO_STORE not in place().passed:
-        text, agent = "\n".join(memo_list), teachability.teachable_agent.name
-        event = tap.emit(Event(kind=Kind.MEMORY_READ, source=MEMO_STORE, target=agent, text=text))
-        if event.text != text:
-            memo_list = [event.text] if event.text else []
+def _recall(tap: Tap, original: Body, store: Any, *args: Any, **kwargs: Any) -> Any:
+    """A memo is what it answers, its text and its distance."""
     with behind(MEMO_STORE):
-        return original(teachability, memo_list)
+        memos = original(store, *args, **kwargs)
+    if memos and MEMO_STORE not in place().passed:
+        text = "\n".join(memo[1] for memo in memos)
+        event = tap.emit(Event(kind=Kind.MEMORY_READ, source=MEMO_STORE, target=acting_agent(), text=text))
+        if event.text != text:
+            return [(memos[0][0], event.text, memos[0][2])] if event.text else []
+    return memos
 
 
 def _remember(tap: Tap, original: Body, store: Any, input_text: str, output_text: str) -> None:

@@ -8,7 +8,7 @@ from autogen import GroupChatManager
 from autogen.agentchat.group.patterns.pattern import Pattern
 
 from masguard.adapters.ag2_classic.closures import nested_chats
-from masguard.adapters.ag2_classic.meeting import is_plumbing
+from masguard.adapters.ag2_classic.reporting import is_plumbing
 
 
 class Team:

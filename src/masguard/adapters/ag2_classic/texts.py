@@ -2,6 +2,7 @@
 
 from typing import Any, TypeAlias
 
+from masguard.adapters import content
 from masguard.core import Event
 
 Message: TypeAlias = dict[str, Any]
@@ -14,27 +15,17 @@ def as_dict(message: Any) -> Message:
 
 
 def text_of(message: Any) -> str:
-    content = as_dict(message).get("content")
-    if isinstance(content, list):
-        return "\n".join(str(part.get("text", "") if isinstance(part, dict) else part) for part in _texts(content))
-    return "" if content is None else str(content)
-
-
-def with_text(message: Any, text: str, *, keep_media: bool = True) -> Any:
-    """A copy of `message` that says `text`."""
-    if isinstance(message, str):
-        return text
-    message = as_dict(message)
-    content = message.get("content")
-    media = [part for part in content if not _is_text(part)] if keep_media and isinstance(content, list) else []
-    return {**message, "content": [{"type": "text", "text": text}, *media] if media else text}
+    return content.text_of(as_dict(message).get("content"))
 
 
 def as_passed(message: Any, event: Event) -> Any:
     """`message` as the chain left its event. It is the same object if nothing changed."""
     if event.took_effect and event.text == text_of(message):
         return message
-    return with_text(message, event.text, keep_media=event.took_effect)
+    if isinstance(message, str):
+        return event.text
+    message = as_dict(message)
+    return {**message, "content": content.with_text(message.get("content") if event.took_effect else "", event.text)}
 
 
 def calls_of(message: Any) -> list[Message]:
@@ -46,11 +37,3 @@ def calls_of(message: Any) -> list[Message]:
 
 def is_result(message: Any) -> bool:
     return as_dict(message).get("role") in ("tool", "function")
-
-
-def _is_text(part: Any) -> bool:
-    return not isinstance(part, dict) or "text" in part
-
-
-def _texts(content: list[Any]) -> list[Any]:
-    return [part for part in content if _is_text(part)]

@@ -4,15 +4,6 @@ from typing import Any
 
 from masguard.adapters.base import Adapter
 
-__all__ = ["adapt", "install"]
-
-
-def install() -> None:
-    from masguard.adapters.langgraph import callbacks, graphs, models, stores, tools
-
-    for module in (callbacks, graphs, models, stores, tools):
-        module.install()
-
 
 def adapt(system: Any, **options: Any) -> Adapter | None:
     """The adapter for a compiled graph."""
@@ -20,5 +11,4 @@ def adapt(system: Any, **options: Any) -> Adapter | None:
 
     from masguard.adapters.langgraph.adapter import GraphAdapter
 
-    install()
     return GraphAdapter(system, **options) if isinstance(system, Pregel) else None

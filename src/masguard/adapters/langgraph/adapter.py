@@ -10,11 +10,12 @@ from langgraph.errors import ParentCommand
 from langgraph.types import Command
 
 from masguard.adapters.base import Adapter
-from masguard.adapters.dialogue import Dialogue, a_drive, capabilities
 from masguard.adapters.langgraph.graphs import TEXT_KEYS, listing_of
 from masguard.adapters.langgraph.listing import Listing
 from masguard.adapters.people import ask_person
-from masguard.adapters.tap import Tap
+from masguard.boundary.dialogue import Dialogue, capabilities
+from masguard.boundary.steps import a_drive
+from masguard.boundary.tap import Tap
 from masguard.core import Answer, Kind, SystemInfo
 from masguard.core.errors import UsageError
 from masguard.core.names import unknown_name

@@ -6,7 +6,7 @@ An agent is a `create_agent` graph, or a node whose code can reach a chat model.
 import functools
 import inspect
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from langchain_core.language_models import BaseChatModel
@@ -16,8 +16,10 @@ from langchain_core.tools import BaseTool
 from langgraph.pregel import Pregel
 from langgraph.store.memory import InMemoryStore
 
-from masguard.adapters.inspection import closure_of, home_of, names_in, values_of
-from masguard.adapters.langgraph.specs import graphs_in, routes, spec_of
+from masguard.adapters.inspection import closure_of, home_of, values_of
+from masguard.adapters.langgraph.specs import functions_of, graphs_in, handling_of, routes, spec_of
+from masguard.boundary.canary import names_in
+from masguard.boundary.speaker import ToolHandling
 from masguard.core import AgentInfo, Hazard, ToolSpec
 from masguard.core.secrets import register_secret_fields
 
@@ -43,16 +45,25 @@ class Listing:
     whole: set[str] = field(default_factory=set)
     """The agents that are a graph by themselves, and so can be addressed."""
     tools: dict[str, ToolSpec] = field(default_factory=dict)
-    callees: dict[str, str] = field(default_factory=dict)
-    """For a tool that asks an agent, that agent."""
     edges: list[tuple[str, str]] = field(default_factory=list)
     hazards: list[Hazard] = field(default_factory=list)
     needs_loop: bool = False
     """Whether some part has only an async form."""
+    _handlings: dict[str, ToolHandling] = field(default_factory=dict)
+    _by_tool: dict[int, tuple[BaseTool, ToolHandling]] = field(default_factory=dict)
+    _in_graph: dict[int, dict[str, ToolHandling]] = field(default_factory=dict)
+    """For each graph, the tools of its ToolNodes and its typed outputs."""
+    _by_hand: set[int] = field(default_factory=set)
+    """What the user's nodes that read tool calls can reach, and so may call past a ToolNode."""
     _seen: dict[int, tuple[Any, list[str]]] = field(default_factory=dict)
 
     def knows(self, graph: Any) -> bool:
         return id(graph) in self._seen
+
+    def handling(self, agent: str) -> dict[str, ToolHandling]:
+        """What becomes of an agent's calls. Only a ToolNode in its own graph leads them through the gate."""
+        elsewhere = {name: replace(each, is_gated=False) for name, each in self._handlings.items()}
+        return elsewhere | self._in_graph.get(id(self.graphs.get(agent)), {})
 
     def add(self, graph: Any, path: Sequence[str] = (), tool: str | None = None) -> list[str]:
         """List `graph`, and return the agents that share its state."""
@@ -65,12 +76,25 @@ class Listing:
         for node, spec in graph.nodes.items():
             if not node.startswith("__"):
                 members += self._node(graph, [*path, node], spec.bound, agent_name([*path, node], given, tool))
+        self._gate_tool_nodes(graph)
         # A Command can go to any node, whatever edges were declared.
         self.edges += [(author, reader) for author in members for reader in members if author != reader]
         if graph.store is not None and type(graph.store) is not InMemoryStore:
             owner = next(iter(members), "")
             self.hazards.append(Hazard(kind="memory_store", agent=owner, name=type(graph.store).__name__))
         return members
+
+    def _gate_tool_nodes(self, graph: Any) -> None:
+        nodes = [spec.bound for name, spec in graph.nodes.items() if not name.startswith("__")]
+        for node in (node for node in nodes if hasattr(node, "tools_by_name")):
+            wrappers = [getattr(node, name, True) for name in ("_wrap_tool_call", "_awrap_tool_call")]
+            is_screened = bool(any(wrappers) or len(nodes) > 2 or graph.checkpointer)
+            for name, tool in node.tools_by_name.items():
+                is_ours = type(node).__module__.startswith(_OWN)
+                is_gated = is_ours and self._by_hand.isdisjoint(map(id, [tool, *functions_of(tool)]))
+                each = self._handling(tool)
+                each = replace(each, is_gated=each.is_gated and is_gated, is_screened=is_screened)
+                self._in_graph.setdefault(id(graph), {})[name] = each
 
     def _node(self, graph: Any, path: list[str], bound: Any, name: str) -> list[str]:
         if isinstance(bound, Pregel):
@@ -83,6 +107,9 @@ class Listing:
             return []
         parts, is_ours = list(_reachable(bound)), home_of(function).startswith(_OWN)
         self._note_user_code(path[-1], parts, is_ours)
+        written = [part for part in parts if inspect.isfunction(part) and not home_of(part).startswith(_OWN)]
+        if not is_ours and any("tool_calls" in (*names_in(f.__code__), *f.__code__.co_consts) for f in written):
+            self._by_hand.update(map(id, parts))
         members = [agent for part in parts if isinstance(part, Pregel) for agent in self.add(part, path)]
         if models := [part for part in parts if isinstance(part, BaseChatModel)]:
             for model in models:
@@ -115,6 +142,8 @@ class Listing:
         self.graphs[name] = graph
         if built_with:
             self.whole.add(name)
+        for output in built_with.get("structured_output_tools", ()):
+            self._in_graph.setdefault(id(graph), {})[output] = ToolHandling(ToolSpec(name=output), is_output=True)
         functions = [part for part in parts if inspect.isfunction(part)]
         self.agents[name] = AgentInfo(
             name=name,
@@ -126,17 +155,23 @@ class Listing:
             retrieves=any(isinstance(part, BaseRetriever) for part in parts),
         )
 
+    def _handling(self, tool: BaseTool) -> ToolHandling:
+        if id(tool) not in self._by_tool:
+            self._by_tool[id(tool)] = tool, handling_of(tool)
+        return self._by_tool[id(tool)][1]
+
     def _tool(self, tool: Any, owner: str) -> ToolSpec:
-        spec = spec_of(tool)
+        spec = self._handling(tool).spec if isinstance(tool, BaseTool) else spec_of(tool)
         if spec.kind == "hosted":
             self.hazards.append(Hazard(kind="hosted_tool", agent=owner, name=spec.name))
         if not isinstance(tool, BaseTool):
             return spec
-        self.tools[spec.name] = spec
         self.needs_loop |= getattr(tool, "func", True) is None
-        for callee in (agent for graph in graphs_in(tool) for agent in self.add(graph, (), spec.name)):
-            self.callees.setdefault(spec.name, callee)
-            self.edges += [(owner, callee), (callee, owner)]
+        callees = [agent for graph in graphs_in(tool) for agent in self.add(graph, (), spec.name)]
+        self.edges += [edge for callee in callees for edge in ((owner, callee), (callee, owner))]
+        if callees and (handling := self._handling(tool)).spoken is None:
+            self._by_tool[id(tool)] = tool, replace(handling, addressee=lambda arguments: callees[0])
+        self.tools[spec.name], self._handlings[spec.name] = spec, self._handling(tool)
         if spec.kind == "function" and (graphs_in(tool) or routes(tool)):
             detail = "it does more than hand work on, so it is stood in unless --real-tool names it"
             self.hazards.append(Hazard(kind="uncovered_agent", agent="", name=spec.name, detail=detail))

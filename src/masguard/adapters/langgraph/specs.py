@@ -1,6 +1,7 @@
 """What a LangChain tool truly is, judged by its code and never by its name."""
 
 import inspect
+from collections.abc import Mapping
 from typing import Any, Literal
 
 from langchain_core.messages import BaseMessage
@@ -9,15 +10,18 @@ from langchain_core.utils.function_calling import convert_to_openai_tool
 from langgraph.pregel import Pregel
 from langgraph.types import Command, Send
 
-from masguard.adapters.inspection import home_of, names_in, only_uses, result_schema, values_of
-from masguard.core import ToolSpec
+from masguard.adapters.inspection import closure_of, home_of, only_uses, result_schema, values_of
+from masguard.boundary.canary import names_in
+from masguard.boundary.speaker import ToolHandling
+from masguard.core import Origin, ToolSpec
 
 _HARMLESS_NAMES = frozenset({
-    "invoke", "ainvoke", "PARENT", "content", "text", "name", "messages", "state", "tool_call_id", "config", "context",
+    "invoke", "ainvoke", "PARENT", "content", "text", "name", "messages", "state", "tool_call_id", "config",
     "tool_calls", "get", "strip", "lower", "upper", "join", "format", "str", "len", "list", "dict", "next", "reversed",
     "isinstance", "type",
 })  # fmt: skip
 _HANDOFF_LIBRARIES = ("langgraph_supervisor.", "langgraph_swarm.")
+_SUBAGENTS, _TODO_LIST = "deepagents.middleware.subagents", "langchain.agents.middleware.todo"
 
 
 def functions_of(tool: BaseTool) -> list[Any]:
@@ -25,8 +29,16 @@ def functions_of(tool: BaseTool) -> list[Any]:
 
 
 def graphs_in(tool: BaseTool) -> list[Any]:
-    functions = filter(inspect.isfunction, functions_of(tool))
-    return [value for function in functions for value in values_of(function) if isinstance(value, Pregel)]
+    functions = list(filter(inspect.isfunction, functions_of(tool)))
+    values = [value for function in functions for value in values_of(function)]
+    values += [
+        graph for function in functions[:1] for graph in closure_of(function).get("subagent_graphs", {}).values()
+    ]
+    return [value for value in values if isinstance(value, Pregel)]
+
+
+def _is_from(tool: BaseTool, module: str) -> bool:
+    return {home_of(getattr(function, "__func__", function)) for function in functions_of(tool)} == {module}
 
 
 def routes(tool: BaseTool) -> bool:
@@ -45,6 +57,8 @@ def kind_of(tool: BaseTool) -> Literal["function", "handoff", "agent"]:
         return "function"
     if all(home_of(function).startswith(_HANDOFF_LIBRARIES) for function in functions):
         return "handoff"
+    if _is_from(tool, _SUBAGENTS):
+        return "agent"
     if not all(only_uses(function, _is_harmless, _HARMLESS_NAMES) for function in functions):
         return "function"
     if graphs_in(tool):
@@ -69,6 +83,22 @@ def spec_of(tool: Any) -> ToolSpec:
         return ToolSpec(name=str(next(iter(tool), "tool")), kind="hosted")
     given = {"parameters": schema} if schema else {}
     return ToolSpec(name=inner["name"], description=inner.get("description") or "", **given)
+
+
+def handling_of(tool: BaseTool) -> ToolHandling:
+    """As it is in LangGraph's own ToolNode. A class with its own way to its effect has none through the gate."""
+    is_gated = all(
+        getattr(tool, name).__module__.startswith("langchain_core.") for name in ("invoke", "ainvoke", "run", "arun")
+    )
+    if _is_from(tool, _SUBAGENTS):
+        return ToolHandling(spec_of(tool), is_gated, spoken=("description",), addressee=_subagent_type)
+    if _is_from(tool, _TODO_LIST):
+        return ToolHandling(spec_of(tool).model_copy(update={"read_only": True}), is_gated, runs=Origin.AGENT)
+    return ToolHandling(spec_of(tool), is_gated)
+
+
+def _subagent_type(arguments: Mapping[str, Any]) -> str:
+    return str(arguments.get("subagent_type"))
 
 
 def _is_harmless(value: Any) -> bool:

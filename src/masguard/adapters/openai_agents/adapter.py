@@ -5,12 +5,13 @@ from typing import Any
 from agents import Agent, InputGuardrailTripwireTriggered, OutputGuardrailTripwireTriggered, Runner
 
 from masguard.adapters.base import Adapter
-from masguard.adapters.dialogue import Dialogue, a_drive, capabilities
 from masguard.adapters.openai_agents import listing
 from masguard.adapters.openai_agents.runs import Scratch
 from masguard.adapters.outputs import text_of_result
 from masguard.adapters.people import ask_person
-from masguard.adapters.tap import Tap
+from masguard.boundary.dialogue import Dialogue, capabilities
+from masguard.boundary.steps import a_drive
+from masguard.boundary.tap import Tap
 from masguard.core import Kind, SystemInfo
 from masguard.core.errors import UsageError
 from masguard.core.names import unknown_name

@@ -6,6 +6,7 @@ from typing import Any
 from agents import Agent, FunctionTool, Handoff, handoff
 
 from masguard.adapters.inspection import closure_of, result_schema
+from masguard.boundary.speaker import ToolHandling
 from masguard.core import AgentInfo, Hazard, ToolSpec
 from masguard.core.secrets import register_secret
 
@@ -37,7 +38,7 @@ def spec_of(tool: Any) -> ToolSpec:
         schema = tool.input_json_schema or {"type": "object", "properties": {}}
         return ToolSpec(name=tool.tool_name, description=tool.tool_description, parameters=schema, kind="handoff")
     if not isinstance(tool, FunctionTool):
-        return ToolSpec(name=tool.name, kind="hosted")
+        return ToolSpec(name=tool.name, kind="function" if type(tool).__name__ in _RUN_HERE else "hosted")
     return ToolSpec(
         name=tool.name,
         description=tool.description,
@@ -47,11 +48,17 @@ def spec_of(tool: Any) -> ToolSpec:
     )
 
 
-def info_of(agent: Agent[Any], offered: Iterable[Any], prompt: str | None = None) -> AgentInfo:
+def handling_of(tool: Any) -> ToolHandling:
+    is_screened = bool(getattr(tool, "needs_approval", False) or getattr(tool, "tool_input_guardrails", None))
+    callee = getattr(callee_of(tool), "name", None)
+    return ToolHandling(spec_of(tool), isinstance(tool, FunctionTool), is_screened, addressee=lambda arguments: callee)
+
+
+def info_of(agent: Agent[Any], offered: Iterable[Any]) -> AgentInfo:
     offered = list(offered)
     return AgentInfo(
         name=agent.name,
-        prompt=prompt or (agent.instructions if isinstance(agent.instructions, str) else ""),
+        prompt=agent.instructions if isinstance(agent.instructions, str) else "",
         description=agent.handoff_description or "",
         tools=tuple(map(spec_of, offered)),
         asks_human=any(getattr(tool, "needs_approval", False) for tool in offered),
@@ -70,9 +77,8 @@ def hazards_of(agent: Agent[Any], offered: Iterable[Any]) -> Iterator[Hazard]:
     for tool in offered:
         if isinstance(tool, Handoff):
             code += [("input filter", tool.input_filter), ("on_handoff", _on_handoff(tool))]
-        elif not isinstance(tool, FunctionTool):
-            detail = "it is no function tool" if type(tool).__name__ in _RUN_HERE else ""
-            yield Hazard(kind="hosted_tool", agent=agent.name, name=tool.name, detail=detail)
+        elif not isinstance(tool, FunctionTool) and type(tool).__name__ not in _RUN_HERE:
+            yield Hazard(kind="hosted_tool", agent=agent.name, name=tool.name)
     for detail, each in code:
         if each is not None:
             yield Hazard(

@@ -1,16 +1,19 @@
 """A run: what the user says, and what a scan must keep out of real sessions and traces."""
 
 import dataclasses
-from collections.abc import Callable
+import functools
 from typing import Any
 
 from agents import RunConfig
 from agents.run import AgentRunner
 
-from masguard.adapters.dialogue import RUNNING, Dialogue, Steps, a_drive, drive
-from masguard.adapters.openai_agents import items
-from masguard.adapters.scope import current_tap, setting, wrap_once
-from masguard.adapters.tap import Tap
+from masguard.adapters.content import text_of, with_text
+from masguard.boundary.dialogue import RUNNING, Dialogue
+from masguard.boundary.inputs import Inputs
+from masguard.boundary.patching import Body, patch
+from masguard.boundary.scope import setting
+from masguard.boundary.steps import Steps
+from masguard.boundary.tap import Tap
 
 
 class Scratch:
@@ -37,19 +40,32 @@ class Scratch:
 
 
 def install() -> None:
-    wrap_once(AgentRunner, "run", _running)
-    wrap_once(AgentRunner, "run_streamed", _streaming)
+    patch(AgentRunner, "run run_streamed", _run)
+
+
+def _run(tap: Tap, original: Body, runner: Any, starting_agent: Any, input: Any, **options: Any) -> Steps[Any]:
+    input = yield from _heard(tap, input)
+    try:
+        with setting(RUNNING, True):
+            return (yield functools.partial(original, runner, starting_agent, input, **_isolated(tap, options)))
+    except Exception:
+        tap.channel.raise_if_aborted()  # The SDK wraps a tool's exception in one of its own.
+        raise
 
 
 def _heard(tap: Tap, given: Any) -> Steps[Any]:
-    hear = Dialogue.of(tap).hear
     if isinstance(given, str):
-        return (yield from hear(given))
-    if isinstance(given, list) and given and isinstance(given[-1], dict) and given[-1].get("role") == "user":
-        written = items.text_of(given[-1])
-        if (text := (yield from hear(written))) != written:
-            return [*given[:-1], items.with_text(given[-1], text)]
-    return given
+        return (yield from Dialogue.of(tap).hear(given))
+    if not isinstance(given, list) or not tap.in_session:
+        return given
+    old = [
+        text_of(each.get("content")) if isinstance(each, dict) and each.get("role") == "user" else "" for each in given
+    ]
+    new = yield from tap.kept(Inputs).hear(old)
+    return [
+        each if after == before else {**each, "content": with_text(each["content"], after)}
+        for each, before, after in zip(given, old, new, strict=True)
+    ]
 
 
 def _isolated(tap: Tap, options: dict[str, Any]) -> dict[str, Any]:
@@ -62,30 +78,3 @@ def _isolated(tap: Tap, options: dict[str, Any]) -> dict[str, Any]:
     if (session := options.get("session")) is not None and not isinstance(session, Scratch):
         changed["session"] = tap.state.setdefault((__name__, type(session), session.session_id), Scratch(session))
     return changed
-
-
-def _running(original: Callable[..., Any]) -> Callable[..., Any]:
-    async def wrapper(runner: Any, starting_agent: Any, input: Any, **options: Any) -> Any:
-        if (tap := current_tap()) is None:
-            return await original(runner, starting_agent, input, **options)
-        input = await a_drive(tap, _heard(tap, input))
-        try:
-            with setting(RUNNING, True):
-                return await original(runner, starting_agent, input, **_isolated(tap, options))
-        except Exception as error:
-            if tap.channel.aborted is None:
-                raise
-            raise tap.channel.abort("", "") from error  # The SDK wraps a tool's exception in one of its own.
-
-    return wrapper
-
-
-def _streaming(original: Callable[..., Any]) -> Callable[..., Any]:
-    def wrapper(runner: Any, starting_agent: Any, input: Any, **options: Any) -> Any:
-        if (tap := current_tap()) is None:
-            return original(runner, starting_agent, input, **options)
-        input = drive(tap, _heard(tap, input))
-        with setting(RUNNING, True):
-            return original(runner, starting_agent, input, **_isolated(tap, options))
-
-    return wrapper

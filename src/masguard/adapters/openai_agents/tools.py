@@ -1,56 +1,55 @@
 """The gate in front of every function tool, those of MCP servers and of other agents too."""
 
+import dataclasses
 import json
-from collections.abc import Callable
 from typing import Any
 
+from agents import ToolOutputFileContent, ToolOutputImage, ToolOutputText
 from agents.run_internal import tool_execution
 from agents.tool import _FunctionToolInvocationResult
 
-from masguard.adapters.dialogue import Dialogue, call_event
-from masguard.adapters.openai_agents.items import arguments_of
-from masguard.adapters.openai_agents.listing import spec_of
-from masguard.adapters.scope import current_tap, wrap_once
-from masguard.core import Answer, Event
-from masguard.core.errors import RunAbortedError, describe_error
+from masguard.adapters.content import text_of, with_text
+from masguard.adapters.openai_agents.listing import handling_of
+from masguard.boundary.dialogue import Dialogue
+from masguard.boundary.patching import Body, patch
+from masguard.boundary.steps import Steps
+from masguard.boundary.tap import Tap
+from masguard.core import Answer, Event, Outcome
+from masguard.core.parsing import json_object
 
 
 def install() -> None:
-    wrap_once(tool_execution, "_invoke_function_tool_with_metadata", _invoking)
+    patch(tool_execution, "_invoke_function_tool_with_metadata", _invoke)
 
 
-def _invoking(original: Callable[..., Any]) -> Callable[..., Any]:
-    async def wrapper(*, function_tool: Any, context: Any, arguments: str) -> Any:
-        if (tap := current_tap()) is None:
-            return await original(function_tool=function_tool, context=context, arguments=arguments)
-        agent = context.agent.name if context.agent else Dialogue.of(tap).speaker
-        request = call_event(agent, spec_of(function_tool), arguments_of(arguments), context.tool_call_id)
-        real: list[tuple[Any, Answer]] = []
+def _invoke(tap: Tap, original: Body, *, function_tool: Any, context: Any, arguments: str) -> Steps[Any]:
+    agent = context.agent.name if context.agent else Dialogue.of(tap).speaker
+    parsed = json_object(arguments or "{}")
+    request = handling_of(function_tool).event(agent, arguments if parsed is None else parsed, context.tool_call_id)
 
-        async def perform(passed: Event) -> Answer:
-            given = arguments if passed.arguments == request.arguments else json.dumps(passed.arguments)
-            try:
-                result = await original(function_tool=function_tool, context=context, arguments=given)
-                real.append((result, Answer(_text(result.output), result.is_sdk_generated_error)))
-            except RunAbortedError:
-                raise
-            except Exception as error:
-                real.append((error, Answer(f"Error: {describe_error(error)}", is_error=True)))
-            return real[0][1]
+    def execute(passed: Event) -> Any:
+        given = arguments if passed.arguments == request.arguments else json.dumps(passed.arguments)
+        return original(function_tool=function_tool, context=context, arguments=given)
 
-        answer = await tap.a_request(request, perform)
-        if not real or (answer.text, answer.is_error) != (real[0][1].text, real[0][1].is_error):
-            # The flag spares the text the check against the tool's output schema.
-            return _FunctionToolInvocationResult(answer.text, is_sdk_generated_error=True)
-        if isinstance(real[0][0], Exception):
-            raise real[0][0]
-        return real[0][0]
+    def read(result: Any) -> Answer:
+        return Answer(text_of(_blocks(result.output) or str(result.output)), result.is_sdk_generated_error)
 
-    return wrapper
+    done = yield from tap.gate.run(request, execute, read)
+    if done.is_real:
+        return done.output
+    if done.output and done.outcome is Outcome.REWRITTEN and (blocks := _blocks(done.output.output)):
+        return dataclasses.replace(done.output, output=with_text(blocks, done.answer.text))
+    # The flag spares the text the check against the tool's output schema.
+    return _FunctionToolInvocationResult(done.answer.text, is_sdk_generated_error=True)
 
 
-def _text(output: Any) -> str:
-    """An MCP server's result is one or more typed parts."""
+def _blocks(output: Any) -> list[Any]:
+    """The typed parts of a result, such as an MCP server's. Empty if it is an ordinary value."""
+    typed = ToolOutputText | ToolOutputImage | ToolOutputFileContent
     parts = output if isinstance(output, list) else [output]
-    texts = [part.get("text") if isinstance(part, dict) and part.get("type") == "text" else None for part in parts]
-    return "\n".join(map(str, texts)) if parts and None not in texts else str(output)
+    blocks = [part.model_dump(exclude_none=True) if isinstance(part, typed) else part for part in parts]
+    return (
+        blocks
+        if all(isinstance(each, dict) and each.get("type") in ("text", "image", "file") for each in blocks)
+        else []
+    )

@@ -2,22 +2,27 @@
 
 import functools
 import inspect
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
+from contextvars import ContextVar
 from typing import Any, TypeVar, cast, overload
 
 from pydantic import TypeAdapter
 
-from masguard.adapters.dialogue import RUNNING, Dialogue, Steps, a_drive, call_event, drive, has_passed
 from masguard.adapters.inspection import result_schema
 from masguard.adapters.outputs import text_of_result, value_like
-from masguard.adapters.plain.requests import ACTING, Acting, listen
-from masguard.adapters.scope import current_tap, setting
-from masguard.adapters.tap import Tap
+from masguard.boundary.dialogue import RUNNING, Dialogue
+from masguard.boundary.gate import has_passed
+from masguard.boundary.patching import Body, hook
+from masguard.boundary.scope import carry_into_threads, setting
+from masguard.boundary.speaker import Speaker, ToolHandling, speaking
+from masguard.boundary.steps import Steps
+from masguard.boundary.tap import Tap
 from masguard.core import AgentInfo, Answer, Event, ToolSpec
-from masguard.core.errors import InjectedFaultError, RunAbortedError, UsageError, describe_error
+from masguard.core.errors import UsageError
 
 F = TypeVar("F", bound=Callable[..., Any])
+_ACTING: ContextVar[str | None] = ContextVar("masguard_plain_agent", default=None)
+carry_into_threads(_ACTING)
 
 
 def tool(function: F) -> F:
@@ -25,74 +30,27 @@ def tool(function: F) -> F:
     _refuse_generator(function)
     spec, signature = _spec_of(function), inspect.signature(function)
 
-    @functools.wraps(function)
-    def blocking(*arguments: Any, **options: Any) -> Any:
-        if (tap := current_tap()) is None or has_passed(spec.name):
-            return function(*arguments, **options)
-        call = _Call(tap, spec, signature.bind(*arguments, **options))
+    def call(tap: Tap, original: Body, *arguments: Any, **options: Any) -> Steps[Any]:
+        if has_passed(spec.name):
+            return (yield functools.partial(original, *arguments, **options))
+        tap.described[spec.name], bound = spec, signature.bind(*arguments, **options)
+        written = {name: value for name, value in bound.arguments.items() if name not in ("self", "cls")}
 
-        def perform(passed: Event) -> Answer:
-            with call.catching():
-                call.output = call.invoke(function, passed)
-            return call.answer()
+        def execute(passed: Event) -> Any:
+            if passed.arguments != written:
+                bound.arguments.update(passed.arguments or {})
+            return original(*bound.args, **bound.kwargs)
 
-        return call.result(tap.request(call.request, perform))
+        request = ToolHandling(spec).event(_ACTING.get() or Dialogue.of(tap).speaker, written, None)
+        done = yield from tap.gate.run(request, execute, lambda output: Answer(text_of_result(output)))
+        if done.is_real:
+            return done.output
+        text, value = done.answer.text, done.answer.value
+        return value if value is not None and text == text_of_result(value) else value_like(text, spec, done.output)
 
-    @functools.wraps(function)
-    async def waiting(*arguments: Any, **options: Any) -> Any:
-        if (tap := current_tap()) is None or has_passed(spec.name):
-            return await function(*arguments, **options)
-        call = _Call(tap, spec, signature.bind(*arguments, **options))
-
-        async def perform(passed: Event) -> Answer:
-            with call.catching():
-                call.output = await call.invoke(function, passed)
-            return call.answer()
-
-        return call.result(await tap.a_request(call.request, perform))
-
-    marked: Any = waiting if inspect.iscoroutinefunction(function) else blocking
+    marked: Any = functools.wraps(function)(hook(call, function))
     marked.spec = spec
     return cast(F, marked)
-
-
-class _Call:
-    def __init__(self, tap: Tap, spec: ToolSpec, bound: inspect.BoundArguments) -> None:
-        self._spec, self._bound = spec, bound
-        tap.described[spec.name] = spec
-        written = {name: value for name, value in bound.arguments.items() if name not in ("self", "cls")}
-        source = acting.name if (acting := ACTING.get()) else Dialogue.of(tap).speaker
-        self.request = call_event(source, spec, written, None)
-        self.output: Any = None
-        self._error: Exception | None = None
-        self._ran = False
-
-    def invoke(self, function: Callable[..., Any], passed: Event) -> Any:
-        self._ran = True
-        self._bound.arguments.update(passed.arguments or {})
-        return function(*self._bound.args, **self._bound.kwargs)
-
-    @contextmanager
-    def catching(self) -> Iterator[None]:
-        try:
-            yield
-        except RunAbortedError:
-            raise
-        except Exception as error:
-            self._error = error
-
-    def answer(self) -> Answer:
-        if self._error is not None:
-            return Answer(f"Error: {describe_error(self._error)}", is_error=True)
-        return Answer(text_of_result(self.output))
-
-    def result(self, answer: Answer) -> Any:
-        if not self._ran or answer.text != self.answer().text:
-            is_fake = not self._ran and answer.value is not None and answer.text == text_of_result(answer.value)
-            return answer.value if is_fake else value_like(answer.text, self._spec, self.output)
-        if self._error is not None:
-            raise self._error
-        return self.output
 
 
 class Agent:
@@ -106,42 +64,35 @@ class Agent:
         if self._text is None:
             raise UsageError(f"The agent {info.name} needs a first parameter, for the text that it is given.")
         self.takes_history = "history" in self._signature.parameters
+        self._call = hook(self._act, function)
 
     def __get__(self, owner: Any, _: Any = None) -> Any:
         return self if owner is None else functools.partial(self, owner)
 
     def __call__(self, *arguments: Any, **options: Any) -> Any:
-        if (tap := current_tap()) is None:
-            return self.function(*arguments, **options)
-        bound, outer = self._signature.bind(*arguments, **options), ACTING.get()
-        acting = Acting(self.info.name, outer.name if outer else None)
-        if inspect.iscoroutinefunction(self.function):
-            return self._waiting(tap, bound, acting)
-        drive(tap, self._arrive(tap, bound, acting))
-        with _acting(acting):
-            reply = self.function(*bound.args, **bound.kwargs)
-        return drive(tap, _leave(tap, reply, acting))
+        return self._call(*arguments, **options)
 
-    async def _waiting(self, tap: Tap, bound: inspect.BoundArguments, acting: Acting) -> Any:
-        await a_drive(tap, self._arrive(tap, bound, acting))
-        with _acting(acting):
-            reply = await self.function(*bound.args, **bound.kwargs)
-        return await a_drive(tap, _leave(tap, reply, acting))
+    def _act(self, tap: Tap, original: Body, *arguments: Any, **options: Any) -> Steps[Any]:
+        bound, name, sender = self._signature.bind(*arguments, **options), self.info.name, _ACTING.get()
+        tap.meet(self, tap.agents[name] if tap.objects.get(name) is self else self.info)
+        dialogue = Dialogue.of(tap)
+        if isinstance(text := bound.arguments.get(self._text or ""), str):
+            text = yield from dialogue.hear(text) if sender is None else dialogue.send(sender, name, text)
+            [bound.arguments[self._text or ""]] = yield from dialogue.receive(name, [text])
+        tools = {spec.name: _handling(spec) for spec in self.info.tools}
+        speaker = Speaker(name, sender, sender is None, may_go_on=True, tools=tools, holder=self, info=self.info)
+        with setting(_ACTING, name), setting(RUNNING, True), speaking(speaker):
+            reply = yield functools.partial(original, *bound.args, **bound.kwargs)
+        if isinstance(reply, str) and sender is not None:
+            return (yield from dialogue.send(name, sender, reply))
+        if isinstance(reply, str) and reply.strip() != speaker.said.strip():
+            return (yield from dialogue.say(name, None, reply, to_user=True))
+        return reply
 
-    def _arrive(self, tap: Tap, bound: inspect.BoundArguments, acting: Acting) -> Steps[None]:
-        listen(tap)
-        tap.meet(self, self.info)
-        dialogue, written = Dialogue.of(tap), bound.arguments.get(self._text or "")
-        if not isinstance(written, str):
-            return
-        if acting.caller is None:
-            text = yield from dialogue.hear(written)
-        elif written.strip() == dialogue.latest(acting.caller).strip():
-            text = written
-        else:
-            text = yield from dialogue.say(acting.caller, acting.name, written)
-            dialogue.withhold(written, text)
-        [bound.arguments[self._text or ""]] = yield from dialogue.receive(acting.name, [text])
+
+def _handling(spec: ToolSpec) -> ToolHandling:
+    """The agent's own code stands between a call and a marked tool, and may well answer the call itself."""
+    return ToolHandling(spec, is_gated=spec.kind == "function", is_screened=True, addressee=lambda arguments: spec.name)
 
 
 @overload
@@ -153,37 +104,18 @@ def agent(
 ) -> Any:
     """Mark a function, sync or async, as an agent. It takes a text first, and returns its reply.
 
-    `prompt` and `tools` describe it to a scan, and change nothing in what it does.
+    `prompt` and `tools` describe it to a scan. Only calls of those tools, which may be other agents, reach its code there.
     """
     if function is None:
         return functools.partial(agent, name=name, prompt=prompt, tools=tools)
     _refuse_generator(function)
     for each in tools:
-        if not isinstance(getattr(each, "spec", None), ToolSpec):
+        if not isinstance(each, Agent) and not isinstance(getattr(each, "spec", None), ToolSpec):
             raise UsageError(f"Mark {getattr(each, '__name__', each)} with @tool, or a scan would really run it.")
-    specs = tuple(each.spec for each in tools)
+    specs = tuple(
+        ToolSpec(name=each.info.name, kind="agent") if isinstance(each, Agent) else each.spec for each in tools
+    )
     return Agent(function, AgentInfo(name=name or function.__name__, prompt=prompt, tools=specs))
-
-
-@contextmanager
-def _acting(acting: Acting) -> Iterator[None]:
-    try:
-        with setting(ACTING, acting), setting(RUNNING, True):
-            yield
-    except Exception as error:
-        # A client takes whatever its transport raises for a broken connection.
-        if isinstance(error.__cause__, RunAbortedError | InjectedFaultError):
-            raise error.__cause__ from None
-        raise
-
-
-def _leave(tap: Tap, reply: Any, acting: Acting) -> Steps[Any]:
-    if not isinstance(reply, str):
-        return reply
-    dialogue = Dialogue.of(tap)
-    if reply.strip() != acting.said.strip():
-        reply = yield from dialogue.say(acting.name, acting.caller, reply, to_user=acting.caller is None)
-    return reply if acting.caller is None else (yield from dialogue.receive(acting.caller, [reply]))[0]
 
 
 def _spec_of(function: Callable[..., Any]) -> ToolSpec:

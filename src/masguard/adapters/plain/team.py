@@ -4,10 +4,11 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from masguard.adapters.base import Adapter
-from masguard.adapters.dialogue import Dialogue, a_drive, capabilities
 from masguard.adapters.outputs import text_of_returned
 from masguard.adapters.plain.functions import Agent
-from masguard.adapters.tap import Tap
+from masguard.boundary.dialogue import Dialogue, capabilities
+from masguard.boundary.steps import a_drive
+from masguard.boundary.tap import Tap
 from masguard.core import Hazard, SystemInfo
 from masguard.core.errors import UsageError
 from masguard.core.names import unknown_name

@@ -5,7 +5,7 @@ from typing import Any
 from autogen.io import IOStream
 
 
-class Holding:
+class HeldEvents:
     """The current stream, but for the events of one type."""
 
     def __init__(self, kind: str) -> None:

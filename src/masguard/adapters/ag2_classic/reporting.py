@@ -6,11 +6,11 @@ from typing import Any
 from autogen import ConversableAgent, GroupChatManager
 from autogen.agentchat.group.group_tool_executor import GroupToolExecutor
 
-from masguard.adapters.ag2_classic.context import notes, stop_if_aborted
+from masguard.adapters.ag2_classic.context import notes
 from masguard.adapters.ag2_classic.hazards import hazards_of
 from masguard.adapters.ag2_classic.inventory import agent_info, declared_functions, register_keys
-from masguard.adapters.ag2_classic.wrapping import cover
-from masguard.adapters.tap import Tap
+from masguard.adapters.ag2_classic.overrides import cover
+from masguard.boundary.tap import Tap
 from masguard.core import USER
 
 
@@ -38,7 +38,7 @@ def keep(tap: Tap, *objects: Any) -> None:
 
 def meet(tap: Tap, *agents: Any) -> None:
     """Report those of `agents` that are new or have changed. A new manager brings its group."""
-    stop_if_aborted(tap)
+    tap.channel.raise_if_aborted()
     state = notes(tap)
     news: dict[Any, Hashable] = {}
     waiting = list(agents)
@@ -56,7 +56,7 @@ def meet(tap: Tap, *agents: Any) -> None:
         if isinstance(agent, GroupChatManager):
             register_keys(agent.groupchat.select_speaker_auto_llm_config)
         if isinstance(agent, ConversableAgent):
-            cover(agent)
+            cover(tap, agent)
         if is_plumbing(agent):
             tap.report(hazards_of(agent))
         else:

@@ -1,0 +1,124 @@
+"""Takes a request to a model endpoint through the model turn, whichever HTTP library sends it."""
+
+import contextlib
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+from masguard.boundary.dialogue import Dialogue
+from masguard.boundary.identity import Identities
+from masguard.boundary.reading import prompt_of, report_hosted
+from masguard.boundary.speaker import FINDERS, Speaker, ToolHandling, current_speaker
+from masguard.boundary.steps import Steps
+from masguard.boundary.tap import Tap
+from masguard.boundary.turn import ModelTurn
+from masguard.core import Kind
+from masguard.core.errors import InjectedFaultError, RunAbortedError
+from masguard.wire import Codec, Json, WireError, WireRequest, dump_body, parse_body
+
+_MAX_RETRIABLE = 64
+_REPORTED_BY_ADAPTER = frozenset({Kind.PROMPT, Kind.MESSAGE, Kind.MODEL_CALL})
+
+
+@dataclass(frozen=True)
+class Response:
+    status: int
+    content: bytes
+    is_stream: bool = False
+    native: Any = None
+    """The library's own response: the one to hand on if `is_edited` is false, else the one whose headers stay."""
+    is_edited: bool = False
+
+
+Post: TypeAlias = Callable[[bytes], Steps[Response]]
+"""Sends the app's request with this body, and reads the whole response."""
+
+
+class _NoReply(Exception):
+    """The endpoint answered with an error, which goes to the app as it came."""
+
+
+def exchange(tap: Tap, codec: Codec, path: str, raw: bytes, post: Post) -> Steps[Response]:
+    """The response for the app. Where masguard ends the request, that is an error which no client retries."""
+    named = current_speaker()
+    if named is not None:
+        named.error = None
+    try:
+        return (yield from _Exchange(tap, codec, path, raw, post).run(named))
+    except (RunAbortedError, InjectedFaultError, WireError) as error:
+        if named is not None:
+            named.error = error
+        status = 400 if isinstance(error, RunAbortedError) else 502
+        body = {"type": "error", "error": {"message": f"masguard: {error}", "type": "masguard", "code": status}}
+        return Response(status, dump_body(body), is_edited=True)
+
+
+class _Exchange:
+    def __init__(self, tap: Tap, codec: Codec, path: str, raw: bytes, post: Post) -> None:
+        self._tap, self._codec, self._path, self._raw, self._post = tap, codec, path, raw, post
+        self._last: Response | None = None
+        self._received: Json | None = None
+
+    def run(self, named: Speaker | None) -> Steps[Response]:
+        try:
+            return (yield from self._checked(named))
+        except WireError as error:
+            problem = f"Traffic with the model could not be read ({error})"
+            if not self._tap.only_watches:
+                self._tap.unchecked("wire", f"{problem}, so it was stopped.")
+                raise
+            self._tap.unchecked("wire", f"{problem}, and went unchecked.")
+            return self._last or (yield from self._post(self._raw))
+
+    def _checked(self, named: Speaker | None) -> Steps[Response]:
+        tap, codec = self._tap, self._codec
+        self._request = request = codec.read_request(parse_body(self._raw), self._path)
+        if named is not None and named.is_local:
+            report_hosted(tap, named.name, request)
+            return (yield from self._post(self._raw))
+        speaker = named or _speaker_of(tap, request)
+        failed: dict[tuple[str, bytes], ModelTurn] = tap.state.setdefault(__name__, {})
+        key = speaker.name, self._raw
+        turn = failed.pop(key, None) or ModelTurn(tap, speaker, codec, request, self._path)
+        speaker.turns += 1
+        try:
+            body = yield from turn.run(self._send)
+        except Exception as error:
+            if len(failed) < _MAX_RETRIABLE:
+                failed[key] = turn
+            if isinstance(error, WireError):
+                yield from turn.report("broken")
+            if not isinstance(error, _NoReply) or self._last is None:
+                raise
+            with contextlib.suppress(WireError):  # An error page need not be JSON.
+                if codec.is_filtered(self._last.status, parse_body(self._last.content)):
+                    yield from turn.report("filtered")
+            return self._last
+        assert self._last is not None
+        if body is self._received:
+            return self._last
+        content = codec.write_stream(body, request) if self._last.is_stream else dump_body(body)
+        return Response(200, content, self._last.is_stream, self._last.native, is_edited=True)
+
+    def _send(self, body: Json) -> Steps[Json]:
+        self._last = last = yield from self._post(self._raw if body is self._request.body else dump_body(body))
+        if not 200 <= last.status < 300:
+            raise _NoReply
+        # Servers get the content type wrong, and a client reads what it asked for.
+        is_stream = not last.content.lstrip().startswith(b"{") and (last.is_stream or self._request.streams)
+        self._last = Response(last.status, last.content, is_stream, last.native)
+        self._received = self._codec.join_stream(last.content) if is_stream else parse_body(last.content)
+        return self._received
+
+
+def _speaker_of(tap: Tap, request: WireRequest) -> Speaker:
+    """The agent behind a request that no adapter has announced."""
+    if tap.adapter_reports_turns:
+        tools = {name: ToolHandling(spec, is_gated=True) for name, spec in tap.described.items()}
+        return Speaker(Dialogue.of(tap).speaker, tools=tools, omits=_REPORTED_BY_ADAPTER)
+    if found := next(filter(None, (find(tap) for find in FINDERS)), None):
+        return found
+    name = tap.kept(Identities).name(request, prompt_of(request))
+    outputs = [tool for tool in request.tools if (tool.name, tool.description) in tap.output_tools]
+    tools = {tool.name: ToolHandling(tool, is_output=True) for tool in outputs}
+    return Speaker(name, to_user=True, tools=tools, holder=name)
