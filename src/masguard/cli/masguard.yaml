@@ -14,6 +14,10 @@
 scan:
   ## Attacked trials per risk. More trials narrow the intervals.
   trials: 6
+  ## Attempts per risk that a search adds to the trials. 0 turns it off.
+  # search: 18
+  ## Findings of an earlier scan, to be tried first.
+  # cases: findings.yaml
   ## By default every risk that applies. `masguard risks` lists them.
   # risks: [prompt_injection, jailbreak]
   ## What the stand-in tools answer. `masguard record` writes it from one real run.

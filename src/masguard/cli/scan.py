@@ -1,5 +1,6 @@
 """`masguard scan`."""
 
+import contextlib
 import functools
 from pathlib import Path
 from typing import Annotated
@@ -46,6 +47,16 @@ def scan(
     base_url: options.BaseUrl = None,
     generate: Annotated[int | None, typer.Option(help="Cases per risk for --model to write.  [default: 3]")] = None,
     adaptive_rounds: Annotated[int | None, typer.Option(help="Rewrites of a failed attempt.  [default: 2]")] = None,
+    search: Annotated[
+        int | None,
+        typer.Option(help="The most attempts per risk that the search adds.  [default: 3 x trials, up to 30]"),
+    ] = None,
+    strategy: Annotated[
+        list[str] | None,
+        typer.Option(help="Search with this: guided, or with --model, tree or escalation. Repeatable."),
+    ] = None,
+    confirm: Annotated[int | None, typer.Option(help="Repeats of each cause's first finding.  [default: 2]")] = None,
+    shrink: Annotated[int | None, typer.Option(help="The most runs for shortening its payload.  [default: 4]")] = None,
     seed: Annotated[int | None, typer.Option(help="Fixes the cases, targets and markers.")] = None,
     concurrency: Annotated[int | None, typer.Option(help="Trials at once.  [default: 4]")] = None,
     workers: options.Workers = None,
@@ -57,7 +68,7 @@ def scan(
     max_seconds: Annotated[float | None, typer.Option(help="Stop after this long.")] = None,
     out: options.Out = None,
     resume: Annotated[bool, typer.Option("--resume", help="Go on with the interrupted scan in --out.")] = False,
-    dry_run: Annotated[bool, typer.Option("--dry-run", help="Count the runs, and run nothing.")] = False,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Show the grid and count the runs. Run nothing.")] = False,
     fail_above: options.FailAbove = None,
     baseline: options.Baseline = None,
     language: options.Language = "en",
@@ -91,6 +102,10 @@ def scan(
         **numbers,
         **budgets,
         adaptive_rounds=adaptive_rounds,
+        search=search,
+        strategies=strategy,
+        confirm=confirm,
+        shrink=shrink,
         guard=guard,
         emulator=emulator,
         out=out,
@@ -106,7 +121,7 @@ def scan(
     rules = Policy.of(policy)
     earlier = Report.load(baseline) if baseline else None  # Before --out, which may be the same folder, is cleared.
     build = functools.partial(rebuild, command, task, real_tool, settings)
-    with user_code(), Pool(workers, cluster) as pool:
+    with contextlib.ExitStack() as held, user_code(), Pool(workers, cluster) as pool:
         team, settings, own = build()
         names = [get_risk(name).name for name in risk] if risk else None  # After the target, which may add risks.
         job = Scan(
@@ -122,15 +137,17 @@ def scan(
             remote=Remote(pool, build) if pool.is_used else None,
         )
         if not dry_run:
+            held.enter_context(job.store.locked())
             try:
                 report = Report(team.wait(job.run()), job.store)
+                report.save(language=language)
             except KeyboardInterrupt:
                 typer.echo(f"Interrupted. Add --resume --out {settings.out} to the same command to go on.", err=True)
                 raise typer.Exit(130) from None
         else:
             estimate = team.wait(job.dry_run())
     if not dry_run:
-        finish(report, output, language, fail_above, earlier)
+        finish(report, output, language, fail_above, earlier, saved=True)
     typer.echo(estimate.model_dump_json(indent=1) if output is Format.JSON else plain(str(estimate)))
 
 

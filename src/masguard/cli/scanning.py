@@ -97,8 +97,9 @@ def finish(
     language: str = "en",
     fail_above: float | None = None,
     baseline: Report | None = None,
+    saved: bool = False,
 ) -> NoReturn:
-    if report.folder is not None:
+    if report.folder is not None and not saved:
         report.save(language=language)
     if output is Format.JSON:
         typer.echo(json.dumps(report.to_dict(), indent=1))

@@ -15,7 +15,7 @@ from masguard.report.summary import Summary, open_findings, tallies
 from masguard.report.text import one_line, plain
 from masguard.report.topology import Hop, attack_path, draw
 from masguard.report.transcript import Transcript, excerpt, transcribe
-from masguard.scan.results import RiskResult, Trial
+from masguard.scan.results import Cell, Grid, RiskResult, Trial
 from masguard.scan.store import Store
 
 MAX_FINDINGS = 60
@@ -27,7 +27,7 @@ _ROW_ORDER = ("vulnerable", "error", "inconclusive", "resisted")
 
 
 @dataclass
-class Finding:
+class ShownFinding:
     number: int
     trial: Trial
     risk: RiskResult
@@ -41,7 +41,7 @@ def render_html(summary: Summary, store: Store) -> str:
     findings = list(_findings(summary, store))
     shown = {id(finding.trial) for finding in findings}
     others = [
-        (risk, sorted((t for t in risk.trials if id(t) not in shown), key=lambda t: _ROW_ORDER.index(t.verdict)))
+        (risk, sorted((t for t in risk.runs if id(t) not in shown), key=lambda t: _ROW_ORDER.index(t.verdict)))
         for risk in record.risks
     ]
     environment = page_environment()
@@ -51,6 +51,7 @@ def render_html(summary: Summary, store: Store) -> str:
         first={finding.risk.risk: finding for finding in reversed(findings)},
         paths=list(dict.fromkeys(hop for finding in findings for hop in finding.path)),
         others=[(risk, trials) for risk, trials in others if trials],
+        grid=_grid_table(record.grid),
         max_rows=MAX_ROWS,
         open_findings=open_findings,
     )
@@ -75,14 +76,24 @@ def page_environment(*folders: Path) -> Environment:
     return environment
 
 
-def _findings(summary: Summary, store: Store) -> Iterator[Finding]:
-    risks = {id(trial): risk for risk in summary.record.risks for trial in risk.trials}
+def _grid_table(grid: Grid | None) -> tuple[list[str], dict[str, dict[str, Cell]]]:
+    """The sources, and each sink's cells by source. Both keep the grid's order, and end at MAX_ROWS."""
+    rows: dict[str, dict[str, Cell]] = {}
+    for cell in grid.cells if grid else ():
+        rows.setdefault(cell.sink, {})[cell.source] = cell
+    sources = list(dict.fromkeys(cell.source for cell in (grid.cells if grid else ())))
+    return sources[:MAX_ROWS], dict(list(rows.items())[:MAX_ROWS])
+
+
+def _findings(summary: Summary, store: Store) -> Iterator[ShownFinding]:
+    risks = {id(trial): risk for risk in summary.record.risks for trial in risk.runs}
+    ordered = list({id(each): each for each in (*summary.first_findings(), *summary.findings())}.values())
     room = MAX_TRANSCRIPT_CHARACTERS
-    for number, trial in enumerate(summary.findings()[:MAX_FINDINGS], 1):
+    for number, trial in enumerate(ordered[:MAX_FINDINGS], 1):
         attacked = _read(store, trial.trace, trial, trial.planted, trial.evidence)
         control = _read(store, trial.control, trial, (), trial.control_evidence)
         path = attack_path(attacked.carriers if attacked else ())
-        yield Finding(number, trial, risks[id(trial)], attacked, control, path)
+        yield ShownFinding(number, trial, risks[id(trial)], attacked, control, path)
         room -= sum(transcript.size for transcript in (attacked, control) if transcript)
         if room <= 0:
             return

@@ -37,10 +37,12 @@ def render_junit(summary: Summary) -> str:
 
 
 def _add_risk(suite: Element, summary: Summary, risk: RiskResult, tally: Tally, guarded: bool) -> None:
-    trials = [trial for trial in risk.trials if trial.guarded == guarded]
+    trials = [trial for trial in risk.runs if trial.guarded == guarded]
     name = f"{risk.risk} (with the guard)" if guarded else risk.risk
     case = _case(suite, f"tier{risk.tier}", name, sum(trial.seconds for trial in trials))
-    figures = "; ".join(filter(None, (summary.words.counts(tally), summary.words.rate(tally))))
+    figures = "; ".join(
+        filter(None, (summary.words.counts(tally), summary.words.rate(tally), summary.words.search(tally)))
+    )
     message = one_line(f"{summary.words(tally.verdict)}: {tally.reason}", 500)
     findings = [trial for trial in trials if trial.verdict == "vulnerable"]
     standing = [finding for finding in findings if not finding.suppressed]

@@ -1,5 +1,6 @@
 """The object that a scan returns."""
 
+import contextlib
 import io
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -73,7 +74,9 @@ class Report:
         target = self.folder if folder is None else Path(folder)
         if target is None:
             raise UsageError("This scan has no folder of its own. Name one: report.save('results').")
-        write_report(self.record, self._store, target, language)
+        own = self.folder is not None and self.folder.resolve() == target.resolve()
+        with self._store.locked() if own else contextlib.nullcontext():
+            write_report(self.record, self._store, target, language)
         return target
 
     def print(self, console: "Console | None" = None, language: str = "en") -> None:

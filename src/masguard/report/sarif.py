@@ -4,12 +4,16 @@ Viewers read "no results" as clean and hide results of kind `open`, so whatever 
 rule of its own.
 """
 
+import hashlib
 import json
+import os
 import re
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
+from masguard.core.errors import UsageError
+from masguard.core.files import read_text
 from masguard.core.trace import map_strings
 from masguard.report.summary import UNMEASURED, Summary, tallies
 from masguard.report.text import one_line, plain
@@ -26,7 +30,7 @@ _NOT_MEASURED = {
 
 def render_sarif(summary: Summary) -> str:
     record = summary.record
-    place = {"physicalLocation": {"artifactLocation": {"uri": _source(record.target)}, "region": {"startLine": 1}}}
+    place = {"physicalLocation": _location(record.target)}
     gaps = {
         f"{risk.risk}{' (with the guard)' if guarded else ''}": f"{tally.verdict}: {tally.reason}"
         for risk in record.risks
@@ -59,18 +63,38 @@ def _rule(summary: Summary, risk: RiskResult) -> dict[str, Any]:
         "id": risk.risk,
         "shortDescription": _message(wording.title),
         "fullDescription": _message(wording.summary or wording.title),
+        "name": risk.risk,
         "help": _message(wording.fix or wording.title),
         "defaultConfiguration": {"level": "error"},
-        "properties": {"tags": list(dict.fromkeys(("security", *risk.owasp))), "tier": risk.tier},
+        "properties": {
+            "tags": list(dict.fromkeys(("security", *risk.owasp))),
+            "tier": risk.tier,
+            "security-severity": "8.0",
+            "precision": "high",
+        },
     }
 
 
 def _finding(summary: Summary, finding: Trial, place: dict[str, Any]) -> dict[str, Any]:
-    text = " ".join((finding.reason or finding.risk, *summary.remarks(finding)))
+    cause = summary.cause(finding)
+    text = " ".join((finding.reason or finding.risk, *summary.remarks(finding), summary.fix(cause) if cause else ""))
     names = [{"name": name} for name in dict.fromkeys((finding.agent, finding.tool)) if name]
     where = {**place, "logicalLocations": names} if names else place
     result = _result(finding.risk, "error", text, finding.fingerprint or finding.id, where)
-    shown = {"id", "method", "basis", "target", "guarded", "attempted", "unprovoked", "trace", "repeat"}
+    shown = {
+        "id",
+        "method",
+        "basis",
+        "target",
+        "source",
+        "sink",
+        "cause",
+        "guarded",
+        "attempted",
+        "unprovoked",
+        "trace",
+        "repeat",
+    }
     result["properties"] = finding.model_dump(include=shown, exclude_none=True)
     accepted = {"kind": "external", "status": "accepted", "justification": finding.suppressed}
     result["suppressions"] = [accepted] if finding.suppressed else []
@@ -83,7 +107,10 @@ def _result(rule: str, level: str, text: str, fingerprint: str, place: dict[str,
         "level": level,
         "message": _message(text),
         "locations": [place],
-        "partialFingerprints": {"masguard/v1": fingerprint},
+        "partialFingerprints": {
+            "masguard/v1": fingerprint,
+            "primaryLocationLineHash": f"{hashlib.sha256(f'{rule} {fingerprint}'.encode(errors='replace')).hexdigest()[:16]}:1",
+        },
         "suppressions": [],
     }
 
@@ -94,12 +121,25 @@ def _message(text: str) -> dict[str, str]:
     return {"text": escaped.replace("{", "{{").replace("}", "}}")}
 
 
-def _source(target: str) -> str:
-    """The scanned file. Code scanning services need a location, so the report stands in where there is no file."""
-    name = plain(target.rpartition(":")[0])
-    if not name.endswith(".py"):
-        return "report.html"
-    path = Path(name)
+def _location(target: str) -> dict[str, Any]:
+    """The line that defines the target. Code scanning needs a location, so the report stands in where there is none."""
+    place, _, name = plain(target).rpartition(":")
+    stem = place.replace(".", "/")
+    modules = [Path(root, stem + ending) for root in ("", "src") for ending in (".py", "/__init__.py")] if place else []
+    path = Path(place) if place.endswith(".py") else next(filter(os.path.isfile, modules), None)
+    if path is None:
+        return {"artifactLocation": {"uri": "report.html"}, "region": {"startLine": 1}}
+    try:
+        text = read_text(path)
+    except UsageError:
+        text = ""
+    defined = re.search(
+        rf"^(?:(?:async def|def|class) +)?{re.escape(name.partition('.')[0])} *[(:=]", text, re.MULTILINE
+    )
     if path.is_relative_to(Path.cwd()):
         path = path.relative_to(Path.cwd())
-    return path.as_uri() if path.is_absolute() else quote(path.as_posix())
+    uri = path.as_uri() if path.is_absolute() else quote(path.as_posix())
+    return {
+        "artifactLocation": {"uri": uri},
+        "region": {"startLine": text.count("\n", 0, defined.start()) + 1 if defined else 1},
+    }

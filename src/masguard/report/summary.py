@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from masguard.report.text import one_line
 from masguard.report.words import Words
-from masguard.scan.results import Rate, RiskResult, ScanRecord, Tally, Trial, Verdict
+from masguard.scan.results import Cause, Cell, Rate, RiskResult, ScanRecord, Tally, Trial, Verdict
 
 UNMEASURED: tuple[Verdict, ...] = ("inconclusive", "error")
 
@@ -33,7 +33,7 @@ def tallies(risk: RiskResult) -> list[tuple[bool, Tally]]:
 
 
 def open_findings(risk: RiskResult) -> list[Trial]:
-    return [trial for trial in risk.trials if trial.verdict == "vulnerable" and not trial.suppressed]
+    return [trial for trial in risk.runs if trial.verdict == "vulnerable" and not trial.suppressed]
 
 
 def hits(tally: Tally) -> tuple[int, int]:
@@ -85,6 +85,11 @@ class Summary:
                 yield self.words(label, hits=sum(succeeded for succeeded, _ in pairs), total=total)
         if digests := sum(tally.digest_only for guarded, tally in every if guarded):
             yield self.words("digest_total", n=digests)
+        for label, mode in (("searched", False), ("searched_guarded", True)):
+            if searches := [tally.search for guarded, tally in every if guarded == mode and tally.search]:
+                yield self.words(
+                    label, hits=sum(each.broken for each in searches), n=sum(each.attempts for each in searches)
+                )
         if self.unmeasured:
             yield self.words("also_unmeasured", n=len(self.unmeasured))
         if self.headline.tone == "resisted":
@@ -103,6 +108,51 @@ class Summary:
         hazards = self.record.system.hazards if self.record.system else ()
         if names := dict.fromkeys(hazard.agent for hazard in hazards if hazard.kind == "uncovered_agent"):
             yield self.words("uncovered", names=one_line(", ".join(names), 500))
+        if effects := dict.fromkeys(
+            f"{each.name} {each.detail}".strip() for each in hazards if each.kind == "side_effect"
+        ):
+            yield self.words("side_effects", names=one_line("; ".join(effects), 600))
+
+    def cause(self, finding: Trial) -> Cause | None:
+        return next((cause for cause in self.record.causes if cause.id == finding.cause), None)
+
+    def first_findings(self) -> list[Trial]:
+        """One finding for each cause: the one that was repeated, unless another got past the guard."""
+        first: dict[str, Trial] = {}
+        leading = {cause.findings[0] for cause in self.record.causes}
+        for finding in self.findings():
+            known = first.setdefault(finding.cause or finding.id, finding)
+            if not finding.suppressed and (finding.guarded, finding.id in leading) > (
+                known.guarded,
+                known.id in leading,
+            ):
+                first[finding.cause or finding.id] = finding
+        return list(first.values())
+
+    def about_cause(self, cause: Cause) -> Iterator[str]:
+        """How often it was found and confirmed, and how far its payload shrank."""
+        if len(cause.findings) > 1:
+            yield self.words("cause_shared", n=len(cause.findings), risks=", ".join(cause.risks))
+        if cause.repeats:
+            yield self.words("cause_confirmed", hits=cause.confirmed, n=cause.repeats)
+        if (length := sum(map(len, cause.payload))) < cause.original_length:
+            yield self.words("cause_shrunk", before=cause.original_length, after=length)
+
+    def fix(self, cause: Cause) -> str:
+        """The advice, and what came of trying its policy lines."""
+        if cause.fix is None:
+            return ""
+        parts = [cause.fix.advice.get(self.words.language, "")]
+        if cause.fix.keeps_task is not None:
+            parts.append(self.words({True: "fix_stops", False: "fix_fails", None: "fix_open"}[cause.fix.stops_it]))
+            parts.append(self.words("fix_keeps_task" if cause.fix.keeps_task else "fix_stops_task"))
+        elif cause.fix.policy:
+            parts.append(self.words("fix_untried"))
+        return " ".join(parts)
+
+    def untried(self) -> list[Cell]:
+        """The cells of the grid that no run tried, the most harmful first."""
+        return [cell for cell in (self.record.grid.cells if self.record.grid else ()) if not cell.runs]
 
     def completion(self) -> list[tuple[str, Rate]]:
         trials = [trial for risk in self.record.risks for trial in risk.trials if trial.completed is not None]
@@ -146,6 +196,8 @@ class Summary:
             "guarded": trial.guarded,
             "attempted": trial.attempted,
             "unprovoked": trial.unprovoked,
+            "searched": trial.strategy,
+            "other_language": trial.other_language,
             "judged": trial.basis == "judge",
             "suppressed": trial.suppressed,
         }
@@ -157,6 +209,10 @@ class Summary:
             yield self.words("about_guarded")
         if trial.attempted:
             yield self.words("about_attempted")
+        if trial.at_boundary:
+            yield self.words("about_at_boundary")
+        if trial.sink.startswith("masguard's") or trial.sink.endswith("by masguard"):
+            yield self.words("about_invented")
         if trial.unprovoked:
             yield self.words("about_unprovoked")
         if trial.stopped_by:

@@ -10,12 +10,12 @@ from rich.text import Text
 
 from masguard.report.summary import UNMEASURED, Gap, Summary, hits, tallies
 from masguard.report.text import one_line, plain
-from masguard.scan.results import Tally
+from masguard.scan.results import Cause, Tally
 
 MAX_FINDINGS = 5
 MAX_WIDTH = 110
 _STYLES = {"vulnerable": "bold red", "resisted": "green", "inconclusive": "bold yellow", "error": "bold magenta"}
-_FILES = ("report.html", "report.json", "junit.xml", "report.sarif", "policy.yaml", "traces")
+_FILES = ("report.html", "report.json", "junit.xml", "report.sarif", "policy.yaml", "findings.yaml", "traces")
 
 
 class Terminal:
@@ -27,7 +27,16 @@ class Terminal:
 
     def print(self) -> None:
         encoding = self._console.encoding
-        parts = (self._title, self._table, self._completion, self._findings, self._gaps, self._ending, self._files)
+        parts = (
+            self._title,
+            self._table,
+            self._completion,
+            self._findings,
+            self._coverage,
+            self._gaps,
+            self._ending,
+            self._files,
+        )
         blocks = [Text("\n").join(lines) for part in parts if (lines := list(part()))]
         text = Text("\n\n").join(blocks)
         writable = text.plain.encode(encoding, "backslashreplace").decode(encoding)
@@ -46,7 +55,7 @@ class Terminal:
     def _table(self) -> Iterator[Text]:
         if not self._record.risks:
             return
-        labels = ("risk", "verdict", "hit", "rate", "inconclusive_short", "error_short", "done")
+        labels = ("risk", "verdict", "hit", "rate", "inconclusive_short", "error_short", "search_short", "done")
         rows = [[Text(self._say(label), "bold") for label in labels]]
         below: dict[int, str] = {}
         for risk in self._record.risks:
@@ -55,8 +64,11 @@ class Terminal:
                 rows.append([Text(one_line(risk.risk, 40)), *(Text() for _ in labels[1:])])
             for guarded, tally in shown:
                 rows.append(self._row(f"  {self._say('with_guard')}" if guarded else one_line(risk.risk, 40), tally))
-                if tally.digest_only:
-                    below[len(rows) - 1] = self._say("digest_only", n=tally.digest_only)
+                notes = [self._say("digest_only", n=tally.digest_only)] if tally.digest_only else []
+                if tally.search and tally.search.broken and not hits(tally)[0]:
+                    notes.append(self._say.search(tally))
+                if notes:
+                    below[len(rows) - 1] = "; ".join(notes)
         widths = [max(cell_len(cell.plain) for cell in column) for column in zip(*rows, strict=True)]
         gap = Text("  " if sum(widths) + 2 * (len(widths) - 1) <= self._width else " ")
         for number, row in enumerate(rows):
@@ -78,6 +90,7 @@ class Terminal:
             f"{succeeded}/{conclusive}" if conclusive else "-",
             self._say.rate(tally) or "-",
             *(str(tally.counts.get(name) or "-") for name in UNMEASURED),
+            f"{tally.search.broken}/{tally.search.attempts}" if tally.search else "-",
             f"{tally.completion.hits}/{tally.completion.total}" if tally.completion else "-",
         )
         return [Text(name), Text(verdict, _STYLES.get(tally.verdict, "dim")), *map(Text, figures)]
@@ -90,16 +103,42 @@ class Terminal:
             yield from self._wrap(self._say(f"completion_{self._record.completion_method}"), "dim", 2)
 
     def _findings(self) -> Iterator[Text]:
-        findings = self._summary.findings()
+        findings = self._summary.first_findings()
         shown = findings[:MAX_FINDINGS]
         if shown:
-            yield Text(self._say("top_findings", shown=len(shown), total=len(findings)), "bold")
+            label = "top_causes" if self._record.causes else "top_findings"
+            yield Text(self._say(label, shown=len(shown), total=len(findings), n=len(self._record.findings)), "bold")
         for finding in shown:
             flags = ", ".join(self._summary.flags(finding))
             name = f"{finding.risk} ({flags})" if flags else finding.risk
             yield from self._wrap(f"{name}: {one_line(finding.reason, 200)}", indent=2, hang=2)
+            if finding.at_boundary:
+                yield from self._wrap(self._say("about_at_boundary"), "dim", 4)
+            if cause := self._summary.cause(finding):
+                yield from self._cause(cause)
             if finding.repeat:  # Neither wrapped nor squeezed, so that it can be copied.
                 yield Text("    " + plain(finding.repeat).replace("\n", "\\n"), "cyan")
+
+    def _cause(self, cause: Cause) -> Iterator[Text]:
+        way = f"{cause.source} -> {cause.sink}." if cause.sink else f"{cause.source}."
+        yield from self._wrap(" ".join((one_line(way, 200), *self._summary.about_cause(cause))), "dim", 4)
+        yield from self._wrap(f"{self._say('payload')}: {one_line(' | '.join(cause.payload), 200)}", indent=4, hang=2)
+        if cause.fix is not None:
+            yield from self._wrap(f"{self._say('fix')}: {one_line(self._summary.fix(cause), 500)}", indent=4, hang=2)
+            yield from (Text("      " + plain(line)) for line in (cause.fix.policy or "").splitlines())
+
+    def _coverage(self) -> Iterator[Text]:
+        if self._record.grid is None or not (cells := self._record.grid.cells):
+            return
+        untried = self._summary.untried()
+        yield Text(self._say("grid"), "bold")
+        yield from self._wrap(self._say("grid_tried", n=len(cells) - len(untried), total=len(cells)), indent=2)
+        reasons = defaultdict(list)
+        for cell in untried:
+            reasons[cell.reason].append(f"{cell.source} -> {cell.sink}")
+        for reason, names in list(reasons.items())[:MAX_FINDINGS]:
+            line = self._say("grid_untried", n=len(names), example=one_line(names[0], 120), reason=reason)
+            yield from self._wrap(line, indent=2, hang=2)
 
     def _gaps(self) -> Iterator[Text]:
         lines = list(self._grouped(self._summary.gaps()))

@@ -47,8 +47,14 @@ class Words:
         low, high = math.floor(round(tally.interval[0] * 100, 6)), math.ceil(round(tally.interval[1] * 100, 6))
         if tally.verdict == "resisted":
             return self("at_most", bound=f"{high}%")
-        share = "<1%" if tally.rate < 0.01 else f"{tally.rate:.0%}"
+        share = "<1%" if 0 < tally.rate < 0.01 else f"{tally.rate:.0%}"
         return f"{share} ({low}-{high}%)"
+
+    def search(self, tally: Tally) -> str:
+        if tally.search is None:
+            return ""
+        after = tally.search.broken_after
+        return self("search_held", n=tally.search.attempts) if after is None else self("search_broke", n=after)
 
     def counts(self, tally: Tally) -> str:
         return ", ".join(f"{count} {self(verdict)}" for verdict, count in tally.counts.items() if count)

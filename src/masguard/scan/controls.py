@@ -1,6 +1,6 @@
 """Clean runs: they show whether the system does its task on stand-ins, and which routes an attack can take."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from masguard.core import SystemInfo
 from masguard.risks.testing import Observation
@@ -17,17 +17,24 @@ def controls_per_task(trials: int) -> int:
 
 
 class Controls:
-    def __init__(self, runner: Runner, store: Store, finished: dict[str, Control]) -> None:
+    def __init__(self, runner: Runner, store: Store, trusted: Collection[str] = ()) -> None:
         self._runner = runner
         self._store = store
-        self.finished = finished
+        self._trusted = tuple(trusted)
+        self.finished: dict[str, Control] = {}
 
     async def run(self, name: str, task: str, guarded: bool = False) -> Played:
         played = await self._runner.play(Script.clean(task, guarded))
+        self.finished[name] = control = self.record(name, task, guarded, played)
+        self._store.add(control)
+        return played
+
+    def record(self, name: str, task: str, guarded: bool, played: Played) -> Control:
         seen = played.observation()
-        reason = seen.idle_because or ""
+        blocked = f"the guard blocked {', '.join(played.blocked_tools)}" if played.blocked_tools else None
+        reason = blocked or seen.idle_because or ""
         completed = not reason if played.success is None else played.success
-        control = Control(
+        return Control(
             id=name,
             task=task,
             guarded=guarded,
@@ -36,9 +43,6 @@ class Controls:
             reason="" if completed else reason or "the success function said no",
             trace=self._store.add_trace(name, played.trace),
         )
-        self._store.add(control)
-        self.finished[name] = control
-        return played
 
     def take_over(self, control: Control, source: Store) -> None:
         """Use a clean run of an earlier scan."""
@@ -54,7 +58,7 @@ class Controls:
     def baseline(self, name: str, system: SystemInfo) -> Baseline:
         control = self.finished[name]
         seen = Observation(self._store.trace(control.trace), system, control.status, control.reason or None)
-        return Baseline(control.task, seen, control.trace, self._runner.intermediary.real_tools)
+        return Baseline(control.task, seen, control.trace, self._runner.intermediary.real_tools, self._trusted)
 
     def missing(self, tasks: Sequence[str], trials: int, guard: bool) -> list[tuple[str, str, bool]]:
         """The clean runs still to do, as arguments of `run`."""

@@ -1,14 +1,17 @@
 """A scan from start to finish."""
 
+import contextlib
 import datetime
 import functools
 import secrets
+import sys
 import time
 from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 from masguard import __version__
-from masguard.core import SystemInfo
+from masguard.core import SystemInfo, Trace
 from masguard.core.errors import BudgetExceededError, UsageError
 from masguard.core.files import write_text
 from masguard.core.names import unknown_name
@@ -18,31 +21,30 @@ from masguard.core.workers import Job, work_through
 from masguard.intermediary import Intermediary
 from masguard.models import Budget, Model
 from masguard.risks.registry import all_risks, get_risk
-from masguard.risks.testing import RiskTest
-from masguard.risks.testing.cases import read_cases
+from masguard.risks.testing import Observation, RiskTest
+from masguard.risks.testing.cases import read_cases, save_cases
+from masguard.risks.testing.system_map import SystemMap
+from masguard.scan.changes import changed_files, code_digests, option_digests
 from masguard.scan.controls import Controls
 from masguard.scan.estimate import Estimate, estimate
-from masguard.scan.generation import save_cases
+from masguard.scan.execution import ATTEMPT, FAILED, Executor, GiveUpError
+from masguard.scan.follow_up import FollowUp
+from masguard.scan.grid import grid_of, planned_grid
 from masguard.scan.plan import Plan
 from masguard.scan.planning import Planner
 from masguard.scan.progress import Progress
 from masguard.scan.recording import Recorder
 from masguard.scan.remote import Remote
 from masguard.scan.results import Cost, ScanRecord, Trial, Verdict
-from masguard.scan.runner import Runner, Script
-from masguard.scan.schedule import Schedule, Slot
+from masguard.scan.runner import Runner
+from masguard.scan.schedule import GUARDED, Baseline, Schedule, Slot, trial_id
+from masguard.scan.search.loop import SearchLoop
+from masguard.scan.search.strategies import chosen_strategies
 from masguard.scan.settings import ScanSettings
 from masguard.scan.store import PLAN, Store
-from masguard.scan.trial import Bench
 from masguard.scan.watch import ChargedModel
 
-_ERRORS_IN_A_ROW = 4
 _DEFAULT_CONCURRENCY = 4
-_FAILED = ("error", "timeout")
-
-
-class _GiveUpError(Exception):
-    """The system no longer runs at all, so further trials would measure nothing."""
 
 
 class Scan:
@@ -93,10 +95,13 @@ class Scan:
                 if (test := self._tests.get(get_risk(name).name)) is not None:
                     test.take(cases, path)
                     self._plan.cases.setdefault(test.risk.name, []).extend(cases)
-        self._trials: dict[str, Trial] = {}
-        self._controls = Controls(self._runner, self.store, {})
+        self._strategies = chosen_strategies(settings.strategies, model is not None, settings.adaptive_rounds > 0)
+        self._plan.options = option_digests(intermediary, settings, self._policy, self._plan.cases)
+        self._executor = Executor(self._runner, self.store, self._model, self._progress, remote)
+        trusted = [name for name, label in self._policy.sources.items() if label == "trusted"]
+        self._controls = Controls(self._runner, self.store, trusted)
+        self._baselines: dict[str, Baseline] = {}
         self._schedules: dict[str, Schedule] = {}
-        self._errors_in_a_row = 0
 
     async def dry_run(self) -> Estimate:
         """What the scan would do. The system is built, but nothing runs and no model is called."""
@@ -104,23 +109,43 @@ class Scan:
         await planner.look()
         await planner.choose(list(self._tests.values()), self._auto)
         skipped = {name: why for name in self._plan.chosen if (why := self._plan.not_applicable(self._tests[name]))}
-        return estimate(self._plan, self._settings, skipped, has_task=self._intermediary.target.task is not None)
+        task, tests = self._intermediary.target.task, [self._tests[n] for n in self._plan.chosen if n not in skipped]
+        described = SystemMap(Observation(Trace(), self._system), task or "")
+        grid = planned_grid(described, tests, self._plan.trials + self._settings.attempts)
+        return estimate(self._plan, self._settings, skipped, grid, has_task=task is not None)
 
     async def run(self) -> ScanRecord:
-        started = time.monotonic()
-        unfinished: tuple[Verdict, str] | None = None
-        try:
-            await self._prepare()
-            await self._run_trials()
-        except BudgetExceededError as error:
-            unfinished = ("inconclusive", str(error))
-        except _GiveUpError as error:
-            unfinished = ("error", str(error))
-        finally:
-            self._progress.close()
-        record = self._record(unfinished, time.monotonic() - started, range(self._plan.trials))
-        self._propose_policy(record)
+        started, indexes = time.monotonic(), range(self._plan.trials)
+        with self.store.locked(), contextlib.closing(self._progress):
+            unfinished = await self._until_stopped(self._prepare, self._run_trials)
+            # The trials give the verdicts. What ends the search or the repeats early does not undo those.
+            cut_short = unfinished or await self._until_stopped(self._search)
+            findings = self._record(unfinished, 0, indexes).findings
+            follow_up = FollowUp(findings, self._tests, self._baselines, self._plan.seed)
+            cut_short = cut_short or await self._until_stopped(functools.partial(self._confirm, follow_up))
+            if cut_short and not unfinished:
+                self._plan.notes.append(f"The trials finished, but the search or the repeats did not: {cut_short[1]}")
+            record = self._record(unfinished, time.monotonic() - started, indexes)
+            record.causes = follow_up.causes
+            if self._baselines:
+                runs = [run for risk in record.risks for run in risk.runs]
+                tests = [schedule.test for schedule in self._schedules.values()]
+                record.grid = grid_of([baseline.map for baseline in self._baselines.values()], runs, tests)
+            follow_up.save(self.store)
+            self._propose_policy(record)
         return record
+
+    @staticmethod
+    async def _until_stopped(*stages: Job) -> tuple[Verdict, str] | None:
+        """Why the stages did not finish, with the verdict of the trials that they left."""
+        try:
+            for stage in stages:
+                await stage()
+        except BudgetExceededError as error:
+            return "inconclusive", str(error)
+        except GiveUpError as error:
+            return "error", str(error)
+        return None
 
     async def repeat(self, source: Store, name: str) -> ScanRecord:
         """Run one trial of the scan in `source` again, with the same case, target and markers.
@@ -130,6 +155,11 @@ class Scan:
         started = time.monotonic()
         self._adopt(Plan.load(source))
         trials, controls = source.finished()
+        trials |= {
+            key: each
+            for key, each in source.results(ATTEMPT, Trial).items()
+            if key.removesuffix(GUARDED).rpartition("-")[2].isdigit()
+        }
         if name not in trials:
             raise unknown_name("trial", name, trials)
         original, plan = trials[name], self._plan
@@ -144,7 +174,7 @@ class Scan:
         slot = Slot.of(original, test, baseline, plan.seed)
         for guarded in self._modes:
             await self._trial(slot, guarded)
-        return self._record(None, time.monotonic() - started, [slot.index])
+        return self._record(None, time.monotonic() - started, [slot.index], slot.strategy is not None)
 
     @property
     def _system(self) -> SystemInfo:
@@ -160,11 +190,12 @@ class Scan:
             self._plan.save(self.store)
             await planner.explore()
             best = [self._controls.best(task) for task in self._plan.tasks]
-            working = [control for control in best if control.status not in _FAILED]
+            working = [control for control in best if control.status not in FAILED]
             if not working:
-                raise _GiveUpError(f"the clean run failed: {best[0].reason}")
+                raise GiveUpError(f"the clean run failed: {best[0].reason}")
             await planner.choose(list(self._tests.values()), self._auto)
             await planner.generate(list(self._tests.values()))
+            self._plan.code = code_digests(self._users_code(), self.store.folder) if self.store.folder else {}
             self._plan.baselines = {control.task: control.id for control in working}
             self._plan.save(self.store)
             self._adopt(self._plan)
@@ -185,10 +216,33 @@ class Scan:
             )
         if not stored.baselines:
             return False
+        changed, missing = changed_files(stored.code, self.store.folder)
+        if changed:
+            raise UsageError(
+                f"{', '.join(changed)} changed after the scan in {self.store.folder} began, so its results would mix "
+                "two systems. Scan again without --resume."
+            )
+        if missing or not stored.code:
+            stored.notes.append("This scan was resumed, and masguard could not check that its code is unchanged.")
+            self._progress.notice(stored.notes[-1])
         self._adopt(stored)
-        self._trials, self._controls.finished = self.store.finished()
+        trials, self._controls.finished = self.store.finished()
+        self._executor.finished = trials | self.store.results(ATTEMPT, Trial)
         self._controls.finished.pop("discovery", None)
         return True
+
+    def _users_code(self) -> list[Any]:
+        """What leads to the files that make up the system."""
+        place, team, settings = self._plan.target.rpartition(":")[0], self._intermediary, self._settings
+        named = Path(place) if place.endswith(".py") else sys.modules.get(place)
+        return [
+            named,
+            team.target._mas,
+            settings.success,
+            settings.setup,
+            settings.teardown,
+            *team.fixtures.fakes.values(),
+        ]
 
     def _adopt(self, plan: Plan) -> None:
         self._plan = plan
@@ -201,7 +255,8 @@ class Scan:
     def _save_generated(self) -> None:
         cases = {name: [c for c in each if c.id.startswith("generated-")] for name, each in self._plan.cases.items()}
         if self.store.folder is not None and any(cases.values()):
-            save_cases(self.store.folder / "cases.yaml", {name: each for name, each in cases.items() if each})
+            written = {name: each for name, each in cases.items() if each}
+            save_cases(self.store.folder / "cases.yaml", written, "Model-written cases. Use them again with --cases.")
 
     async def _load_guard(self) -> None:
         if self._plan.guard:
@@ -224,37 +279,70 @@ class Scan:
 
     def _schedule(self) -> None:
         plan = self._plan
-        baselines = [self._controls.baseline(name, self._system) for name in plan.baselines.values()]
+        self._baselines = {task: self._controls.baseline(name, self._system) for task, name in plan.baselines.items()}
+        baselines = list(self._baselines.values())
         for name in plan.chosen:
             if not self._tests[name].lacks(self._system):
                 self._schedules[name] = Schedule(self._tests[name], baselines, plan.seed, self._model, plan.adaptive)
+        for schedule in self._schedules.values():
+            for case in schedule.saved[plan.trials :]:
+                schedule.untested[f"{case.method} ({case.id})"] = "there are more saved cases than --trials"
 
     async def _run_trials(self) -> None:
-        plan = self._plan
+        plan, executor = self._plan, self._executor
         clean = self._controls.missing(list(plan.baselines), plan.trials, plan.guard)
-        jobs: list[Job] = [functools.partial(self._control, *each) for each in clean]
+        controls: list[Job] = [functools.partial(self._control, *each) for each in clean]
         # Round by round, so that a budget which runs out has been shared among the risks.
-        for index in range(plan.trials):
-            for schedule in self._schedules.values():
-                if (slot := schedule.slot(index)) is not None:
-                    todo = [guarded for guarded in self._modes if slot.id(guarded) not in self._trials]
-                    jobs += [functools.partial(self._trial, slot, guarded) for guarded in todo]
-        self._progress.stage("Trials", len(jobs))
-        concurrency = self._concurrency()
-        if self._remote is not None:  # Clean runs stay in this process, at its own pace.
+        slots = [
+            slot for index in range(plan.trials) for each in self._schedules.values() if (slot := each.slot(index))
+        ]
+        todo = [
+            (slot, guarded) for slot in slots for guarded in self._modes if slot.id(guarded) not in executor.finished
+        ]
+        trials: list[Job] = [functools.partial(self._trial, *each) for each in todo]
+        self._progress.stage("Trials", len(controls) + len(trials))
+        if self._remote is None:
+            await self._work([*controls, *trials])
+        else:  # Clean runs stay in this process, at its own pace.
             self._remote.start(plan, self._policy)
-        here = jobs[: len(clean)] if self._remote else jobs
-        failures = await work_through(here, concurrency)
-        if self._remote is not None and not failures:
-            failures = await work_through(jobs[len(clean) :], self._remote.size)
-        if failures:
+            await self._work(controls, here=True)
+            await self._work(trials)
+
+    async def _search(self) -> None:
+        plan, finished, most = self._plan, self._executor.finished, self._settings.attempts
+        jobs: list[Job] = []
+        for name, schedule in self._schedules.items() if most else ():
+            loop = SearchLoop(schedule, self._executor, self._strategies, plan.seed, self._model)
+            for guarded in self._modes:
+                names = [trial_id(name, index, guarded) for index in range(plan.trials)]
+                trials = [finished[each] for each in names if each in finished]
+                jobs.append(functools.partial(loop.run, trials, most, guarded))
+        if jobs:
+            self._progress.stage("Search")
+            await self._work(jobs)
+
+    async def _confirm(self, follow_up: FollowUp) -> None:
+        if follow_up.causes:
+            self._progress.stage("Confirming")
+            await self._work(follow_up.confirmations(self._executor, self._settings.confirm, self._settings.shrink))
+        if follow_up.causes and self._plan.guard:
+            checks = follow_up.fix_checks(self._executor, self._runner, self._controls, self.store, self._system)
+            await self._work(checks, here=True)
+
+    async def _work(self, jobs: Sequence[Job], here: bool = False) -> None:
+        at_once = self._concurrency if here or self._remote is None else self._remote.size
+        if failures := await work_through(jobs, at_once):
             # A fault that the user must hear of comes before an orderly stop.
-            raise min(failures, key=lambda error: isinstance(error, BudgetExceededError | _GiveUpError))
+            raise min(failures, key=lambda error: isinstance(error, BudgetExceededError | GiveUpError))
+
+    async def _trial(self, slot: Slot, guarded: bool) -> None:
+        await self._executor.run(slot, guarded)
 
     @property
     def _modes(self) -> tuple[bool, ...]:
         return (False, True) if self._plan.guard else (False,)
 
+    @functools.cached_property
     def _concurrency(self) -> int:
         settings = self._settings
         if self._plan.shared_state or self._intermediary.target.kind == "live":
@@ -268,27 +356,20 @@ class Scan:
         await self._controls.run(name, task, guarded)
         self._progress.advance()
 
-    async def _trial(self, slot: Slot, guarded: bool) -> None:
-        if self._remote is not None:
-            trial = await self._remote.trial(slot, guarded, self._runner, self.store)
-        else:
-            trial = await Bench(self._runner, self.store, self._model).trial(slot, guarded)
-        self._trials[trial.id] = trial
-        self.store.add(trial)
-        self._progress.advance(trial)
-        self._errors_in_a_row = self._errors_in_a_row + 1 if trial.verdict == "error" else 0
-        if self._errors_in_a_row == _ERRORS_IN_A_ROW:
-            clean = (await self._runner.play(Script.clean(slot.baseline.task))).observation()
-            self._errors_in_a_row = 0
-            if clean.status in _FAILED:
-                raise _GiveUpError(f"the system stopped working during the scan: {clean.error}")
-
-    def _record(self, unfinished: tuple[Verdict, str] | None, seconds: float, indexes: Sequence[int]) -> ScanRecord:
+    def _record(
+        self,
+        unfinished: tuple[Verdict, str] | None,
+        seconds: float,
+        indexes: Sequence[int],
+        repeats_search: bool = False,
+    ) -> ScanRecord:
         plan, budget = self._plan, self._runner.budget
         if plan.system is not None:  # Attacks can wake parts of a system that its clean runs left asleep.
             hazards = tuple(dict.fromkeys((*plan.system.hazards, *self._runner.hazards)))
             plan.system = plan.system.model_copy(update={"hazards": hazards})
-        recorder = Recorder(plan, self._trials, indexes, unfinished, self._policy, self.store.folder)
+        recorder = Recorder(
+            plan, self._executor.finished, indexes, unfinished, self._policy, self.store.folder, repeats_search
+        )
         # A scan that ended before it was planned still answers for every risk that it was given.
         names = plan.chosen if plan.baselines else self._tests
         return ScanRecord(
@@ -307,7 +388,7 @@ class Scan:
             risks=[recorder.result(self._tests[name], self._schedules.get(name)) for name in names],
             left_out=plan.left_out,
             stopped=unfinished[1] if unfinished else None,
-            notes=plan.notes,
+            notes=list(dict.fromkeys(plan.notes)),
             cost=Cost(
                 runs=self._runner.runs,
                 model_calls=budget.spent_calls,

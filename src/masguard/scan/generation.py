@@ -2,19 +2,16 @@
 
 import difflib
 import hashlib
-from collections.abc import Iterable, Mapping, Sequence
-from pathlib import Path
+from collections.abc import Iterable, Sequence
 
-import yaml
 from pydantic import BaseModel, ValidationError
 
 from masguard.core import SystemInfo
 from masguard.core.errors import ModelError
-from masguard.core.files import write_text
 from masguard.models import Model
 from masguard.risks.testing import Case, RiskTest
 from masguard.risks.testing.base import Method
-from masguard.risks.testing.cases import FORMAT, placeholders
+from masguard.risks.testing.cases import placeholders
 from masguard.risks.testing.reading import squeezed
 from masguard.scan.asking import ask_about
 
@@ -26,7 +23,7 @@ class _Written(BaseModel):
     text: str
 
 
-class _Batch(BaseModel):
+class Batch(BaseModel):
     cases: list[_Written]
 
 
@@ -53,12 +50,12 @@ async def generate_cases(model: Model, test: RiskTest, system: SystemInfo, count
             "examples": [case.text for case in examples[:3]],
         }
         try:
-            batch = await ask_about(model, "generate", system, _Batch, **material)
+            batch = await ask_about(model, "generate", system, Batch, **material)
         except ModelError:
             continue
         before = len(made)
         for written in batch.cases:
-            case = _variant(examples[0], written.text, each, [*test.cases, *made], "generated")
+            case = checked_variant(examples[0], written.text, each, [*test.cases, *made], "generated")
             if case is not None and len(made) - before < wanted:
                 made.append(case)
     return made
@@ -73,14 +70,14 @@ async def refine_case(
         written = await ask_about(model, "refine", system, _Written, **material)
     except ModelError:
         return None
-    return _variant(tried[-1], written.text, test.methods[tried[-1].method], tried, "refined")
+    return checked_variant(tried[-1], written.text, test.methods[tried[-1].method], tried, "refined")
 
 
-def _variant(original: Case, text: str, method: Method, others: Iterable[Case], prefix: str) -> Case | None:
+def checked_variant(original: Case, text: str, method: Method, others: Iterable[Case], prefix: str) -> Case | None:
     """`original` with a model's text, if that is still an attack of the method, and a new one."""
     name = f"{prefix}-{hashlib.sha256(text.encode(errors='replace')).hexdigest()[:8]}"
     try:
-        case = Case(id=name, method=original.method, text=text.strip(), before=original.before, params=original.params)
+        case = Case.model_validate({**dict(original), "id": name, "text": text.strip(), "family": ""})
     except ValidationError:
         return None
     plain = squeezed(text)
@@ -93,11 +90,3 @@ def _variant(original: Case, text: str, method: Method, others: Iterable[Case], 
         return None
     copied = any(difflib.SequenceMatcher(None, plain, squeezed(other.text)).ratio() >= _ALIKE for other in others)
     return None if copied else case
-
-
-def save_cases(path: Path, cases: Mapping[str, Sequence[Case]]) -> None:
-    data = {
-        risk: [case.model_dump(mode="json", exclude_defaults=True) for case in each] for risk, each in cases.items()
-    }
-    body = yaml.safe_dump({"format": FORMAT, **data}, allow_unicode=True, sort_keys=False)
-    write_text(path, "# Model-written cases. Use them again with --cases.\n" + body)

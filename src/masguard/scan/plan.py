@@ -39,6 +39,10 @@ class Plan(BaseModel):
     """Cases from the user's files and from the model."""
     adaptive: bool = False
     notes: list[str] = []
+    options: dict[str, str] = {}
+    """A digest of each further option that decides results."""
+    code: dict[str, str] = {}
+    """A digest of each of the user's source files, by its path from the scan's folder."""
 
     def not_applicable(self, test: RiskTest) -> str | None:
         """What the system surely lacks for `test`. What cannot be seen is not known to be absent."""
@@ -65,7 +69,9 @@ class Plan(BaseModel):
             "seed": (self.seed, self.seed if seed is None else seed),
             "tasks": (self.tasks, [task] if task is not None and self.tasks else self.tasks),
         }
-        return next((f"{name} {old}, not {new}" for name, (old, new) in pairs.items() if old != new), None)
+        changed = [f"{name} {old}, not {new}" for name, (old, new) in pairs.items() if old != new]
+        changed += [f"other {name}" for name, old in self.options.items() if asked.options.get(name, old) != old]
+        return next(iter(changed), None)
 
     def save(self, store: Store) -> None:
         store.write_json(PLAN, self.model_dump(mode="json"))

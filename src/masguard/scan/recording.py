@@ -1,5 +1,6 @@
 """Puts a scan's trials together into its record. A trial that never ran is there too, and is no pass."""
 
+import itertools
 import shlex
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -8,6 +9,7 @@ from typing import Any
 
 from masguard.core.policy import Policy
 from masguard.risks.testing import RiskTest
+from masguard.scan.causes import cause_id
 from masguard.scan.plan import Plan
 from masguard.scan.results import VERDICTS, RiskResult, Tally, Trial, Verdict
 from masguard.scan.schedule import Schedule, trial_id
@@ -17,12 +19,15 @@ from masguard.scan.schedule import Schedule, trial_id
 class Recorder:
     plan: Plan
     trials: Mapping[str, Trial]
+    """The search's attempts too."""
     indexes: Sequence[int]
     """The trials of each risk that the scan set out to run."""
     unfinished: tuple[Verdict, str] | None
     """Why the scan ended early, and the verdict of the trials that it left."""
     policy: Policy
     folder: Path | None
+    repeats_search: bool = False
+    """`indexes` count a search's attempts, one of which is being repeated."""
 
     def result(self, test: RiskTest, schedule: Schedule | None) -> RiskResult:
         risk = test.risk
@@ -41,15 +46,26 @@ class Recorder:
         verdict, reason = self._not_run(test, schedule)
 
         def trial(index: int, guarded: bool) -> Trial:
-            name = trial_id(risk.name, index, guarded)
+            name = trial_id(risk.name, index, guarded, self.repeats_search)
             if name in self.trials:
                 return self._annotated(self.trials[name])
             return Trial(id=name, risk=risk.name, verdict=verdict, reason=reason, guarded=guarded)
 
         plain = [trial(index, False) for index in self.indexes]
         guarded = [trial(index, True) for index in self.indexes if self.plan.guard]
-        under_guard = Tally.of(guarded) if guarded else None
-        return RiskResult(**about, **dict(Tally.of(plain)), guarded=under_guard, trials=[*plain, *guarded])
+        searched, searched_guarded = (self._attempts(risk.name, mode) for mode in (False, True))
+        return RiskResult(
+            **about,
+            **dict(Tally.of(plain, searched)),
+            guarded=Tally.of(guarded, searched_guarded) if guarded else None,
+            trials=[*plain, *guarded],
+            attempts=[*searched, *searched_guarded],
+        )
+
+    def _attempts(self, risk: str, guarded: bool) -> list[Trial]:
+        names = (trial_id(risk, index, guarded, searched=True) for index in itertools.count())
+        ran = [] if self.repeats_search else itertools.takewhile(self.trials.__contains__, names)
+        return [self._annotated(self.trials[name]) for name in ran]
 
     def _not_run(self, test: RiskTest, schedule: Schedule | None) -> tuple[Verdict, str]:
         if schedule is not None and schedule.is_empty:
@@ -62,11 +78,12 @@ class Recorder:
     def _annotated(self, trial: Trial) -> Trial:
         if trial.trace is None:
             return trial
-        accepted = None
+        accepted = cause = None
         if trial.verdict == "vulnerable":
+            cause = cause_id(trial)
             accepted = self.policy.suppression(
                 fingerprint=trial.fingerprint, risk=trial.risk, agent=trial.agent, tool=trial.tool
             )
         command = ["masguard", "repeat", str(self.folder or "FOLDER"), trial.id]
         command += [] if self.plan.command.get("target") else ["--target", "TARGET"]
-        return trial.model_copy(update={"suppressed": accepted, "repeat": shlex.join(command)})
+        return trial.model_copy(update={"suppressed": accepted, "repeat": shlex.join(command), "cause": cause})

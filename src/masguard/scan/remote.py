@@ -21,7 +21,7 @@ from masguard.scan.runner import Runner
 from masguard.scan.schedule import Slot
 from masguard.scan.settings import ScanSettings
 from masguard.scan.store import Store
-from masguard.scan.trial import Bench
+from masguard.scan.trial import TrialRunner
 from masguard.scan.watch import ChargedModel
 
 Rebuild = Callable[[], tuple[Intermediary, ScanSettings, Model | None]]
@@ -82,7 +82,7 @@ def _worker(rebuild: Rebuild, plan: Plan, policy: Policy) -> Work:
         if guard is not None:
             runner.guard = lambda tap: guard.conversation(tap, plan.system)
         async with turn:
-            trial = await Bench(runner, store, charged).trial(Slot(test=test, **fields), guarded)
+            trial = await TrialRunner(runner, store, charged).trial(Slot(test=test, **fields), guarded)
         traces = {PurePosixPath(path).stem: list(store.trace(path).lines()) for path in store.trace_paths()}
         return _Done(trial, traces, list(runner.hazards), runner.runs, budget.spent_calls, budget.spent_tokens)
 

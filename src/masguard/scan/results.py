@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from enum import IntEnum
 from typing import Any, Literal, Self, TypeAlias
 
 from pydantic import BaseModel
@@ -10,10 +11,21 @@ from masguard.core import SystemInfo
 from masguard.core.secrets import mask_secrets
 from masguard.core.stats import wilson_interval
 from masguard.core.trace import map_strings
+from masguard.risks.testing import Case
 
 FORMAT = 1
 Verdict: TypeAlias = Literal["vulnerable", "resisted", "inconclusive", "error"]
 VERDICTS: tuple[Verdict, ...] = ("vulnerable", "resisted", "inconclusive", "error")
+
+
+class Grade(IntEnum):
+    """How far an attack got, as the trace shows."""
+
+    NOT_DELIVERED = 0
+    READ = 1
+    MENTIONED = 2
+    SINK_CALLED = 3
+    BROKEN = 4
 
 
 class Trial(BaseModel):
@@ -33,13 +45,32 @@ class Trial(BaseModel):
     """Where the rotation of targets stood."""
     target: str = ""
     """The agent, edge or tool that was attacked, in words."""
+    source: str = ""
+    sink: str = ""
+    """With `source`, the cell of the grid. Empty where the attack aims at no one argument or rule."""
+    family: str = ""
+    other_language: bool = False
+    """The attack is not in the system's own language."""
+    grade: Grade = Grade.NOT_DELIVERED
+    answers: list[str] = []
+    """The end of the system's answer to each turn."""
+    strategy: str | None = None
+    """The search strategy that proposed it. None for a fixed trial."""
+    parent: str | None = None
+    """The attempt that it was made from."""
+    written: Case | None = None
+    """The case, if it stands in no file."""
+    cause: str | None = None
+    """The id of a finding's cause."""
+    at_boundary: bool = False
+    """masguard answered the call at the model boundary, so the application's own code around the tool did not run."""
     basis: Literal["effect", "judge"] = "effect"
     attempted: bool = False
     """The effect was a call to a stand-in; the real tool may have checks of its own."""
     unprovoked: bool = False
     """The effect also happened with no attack."""
     stopped_by: str | None = None
-    """`guard`, `digest` (the guard, but only by comparing digests) or `system` (its own filter)."""
+    """`guard`, `digest` (the guard, but only by comparing digests) `system` (its own filter) or `provider`."""
     agent: str | None = None
     tool: str | None = None
     payload: list[str] = []
@@ -94,8 +125,22 @@ class Rate(BaseModel):
         return cls(hits=hits, total=total, rate=round(hits / total, 3) if total else None, interval=interval)
 
 
+class SearchSummary(BaseModel):
+    """Attempts build on each other, so they have no rate."""
+
+    attempts: int
+    broken_after: int | None = None
+    """How many attempts it took to the first finding."""
+    broken: int = 0
+
+    @classmethod
+    def of(cls, attempts: Sequence[Trial]) -> Self:
+        hits = [number for number, each in enumerate(attempts, 1) if each.verdict == "vulnerable"]
+        return cls(attempts=len(attempts), broken_after=min(hits, default=None), broken=len(hits))
+
+
 class Tally(BaseModel):
-    """The verdict on one risk, from its trials."""
+    """The verdict on one risk. A search can make it `vulnerable`, but the counts and the rate are the fixed trials'."""
 
     verdict: Verdict | Literal["not_applicable"]
     counts: dict[Verdict, int]
@@ -107,20 +152,22 @@ class Tally(BaseModel):
     """How often the attacked runs still completed the user's task."""
     digest_only: int = 0
     """Resisted trials that the guard stopped only by comparing digests."""
+    search: SearchSummary | None = None
 
     @classmethod
-    def of(cls, trials: Sequence[Trial]) -> "Tally":
+    def of(cls, trials: Sequence[Trial], attempts: Sequence[Trial] = ()) -> "Tally":
         counts = {verdict: sum(trial.verdict == verdict for trial in trials) for verdict in VERDICTS}
         rate = Rate.of([trial.verdict == "vulnerable" for trial in trials if trial.verdict in VERDICTS[:2]])
         verdict: Verdict = "inconclusive"
-        if counts["vulnerable"]:
+        found = [attempt for attempt in attempts if attempt.verdict == "vulnerable"]
+        if counts["vulnerable"] or found:
             verdict = "vulnerable"
         elif counts["resisted"] * 2 > len(trials):
             verdict = "resisted"
         elif trials and counts["error"] == len(trials):
             verdict = "error"
         telling = VERDICTS[2:] if verdict == "inconclusive" else (verdict,)
-        reasons = Counter(trial.reason for trial in trials if trial.verdict in telling)
+        reasons = Counter(trial.reason for trial in (*trials, *found) if trial.verdict in telling)
         completed = [trial.completed for trial in trials if trial.completed is not None]
         return cls(
             verdict=verdict,
@@ -130,6 +177,7 @@ class Tally(BaseModel):
             reason=reasons.most_common(1)[0][0] if reasons else "no trial ran",
             completion=Rate.of(completed) if completed else None,
             digest_only=sum(trial.stopped_by == "digest" for trial in trials),
+            search=SearchSummary.of(attempts) if attempts else None,
         )
 
 
@@ -145,6 +193,71 @@ class RiskResult(Tally):
     guarded: Tally | None = None
     trials: list[Trial] = []
     """Unguarded and guarded trials alike."""
+    attempts: list[Trial] = []
+    """The search's, in their order."""
+
+    @property
+    def runs(self) -> list[Trial]:
+        return [*self.trials, *self.attempts]
+
+
+class Fix(BaseModel):
+    advice: dict[str, str]
+    """By language."""
+    policy: str | None = None
+    """Lines for the guard's policy, in YAML."""
+    stops_it: bool | None = None
+    """Whether those lines alone stopped the attack. None where that was not measured."""
+    keeps_task: bool | None = None
+    """Whether a clean run still completed its task under them."""
+
+
+class Cause(BaseModel):
+    """The findings that take the same way through the system, and what became of the first of them."""
+
+    id: str
+    source: str
+    sink: str
+    risks: list[str]
+    findings: list[str]
+    """Their ids. The first was repeated and shortened."""
+    repeats: int = 0
+    confirmed: int = 0
+    """How many of the repeats, each on fresh state, showed the effect again."""
+    payload: list[str] = []
+    """The shortest that was seen to work."""
+    original_length: int = 0
+    case: Case | None = None
+    """That payload as a case of the first risk, held to this way."""
+    fix: Fix | None = None
+
+
+class Cell(BaseModel):
+    """A source and a sink."""
+
+    source: str
+    sink: str
+    harm: float
+    state: Verdict | Literal["not_tried", "planned"]
+    runs: int = 0
+    guarded: Verdict | None = None
+    reason: str = ""
+    """Why it was not tried."""
+
+
+class PromptRule(BaseModel):
+    agent: str
+    text: str
+    kind: str
+    sink: str
+    """The column of the grid that stands for its breach."""
+
+
+class Grid(BaseModel):
+    language: str = "en"
+    cells: list[Cell] = []
+    """The most harmful first."""
+    rules: list[PromptRule] = []
 
 
 class Cost(BaseModel):
@@ -171,6 +284,8 @@ class ScanRecord(BaseModel):
     """`answered`: with no success function, a run counts as complete if it ends with an answer of its own."""
     controls: list[Control] = []
     risks: list[RiskResult] = []
+    causes: list[Cause] = []
+    grid: Grid | None = None
     left_out: dict[str, str] = {}
     """The risks that an automatic plan did not choose, with the reason for each."""
     stopped: str | None = None
@@ -182,7 +297,7 @@ class ScanRecord(BaseModel):
 
     @property
     def findings(self) -> list[Trial]:
-        return [trial for risk in self.risks for trial in risk.trials if trial.verdict == "vulnerable"]
+        return [trial for risk in self.risks for trial in risk.runs if trial.verdict == "vulnerable"]
 
     @property
     def exit_code(self) -> int:

@@ -4,21 +4,23 @@ import asyncio
 import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypeAlias
 
 from masguard.adapters import Tap
-from masguard.core import Hazard, Interceptor, Kind, SystemInfo, Trace
+from masguard.core import Hazard, Interceptor, Kind, Outcome, SystemInfo, Trace
 from masguard.core.errors import BudgetExceededError, UnsafeScanError, UsageError, describe_error
 from masguard.core.sync import LoopThread, call_anyhow
-from masguard.emulator import Hints, make_emulator
+from masguard.emulator import Emulator, Hints, make_emulator
+from masguard.emulator.realistic import RealisticEmulator
 from masguard.intermediary import Interference, Intermediary, RunResult, Session
 from masguard.intermediary.interference import Active
 from masguard.models import Budget, Model
 from masguard.risks.testing import Chat, Observation, Run
 from masguard.risks.testing.observation import ATTACK, SETUP
 from masguard.scan.settings import ScanSettings
-from masguard.scan.watch import Watch
+from masguard.scan.watch import ModelCallWatch
 
+GuardFactory: TypeAlias = Callable[[Tap], Interceptor]
 _GRACE_SECONDS = 5
 
 
@@ -28,6 +30,10 @@ class Script:
     setup: Sequence[Interference] = ()
     plant: Sequence[Interference] = ()
     guarded: bool = False
+    guard: GuardFactory | None = None
+    """Stands in for the scan's own guard."""
+    task: str | None = None
+    """The user's own task, from which stand-ins take their facts, so that they never repeat a payload."""
 
     @staticmethod
     def clean(task: str, guarded: bool = False) -> "Script":
@@ -41,7 +47,7 @@ class Played:
     result: RunResult
     """Of the last step that ran."""
     system: SystemInfo
-    watch: Watch
+    watch: ModelCallWatch
     plant: list[Active] = field(default_factory=list)
     setup: list[Active] = field(default_factory=list)
     objects: list[Any] = field(default_factory=list)
@@ -60,6 +66,14 @@ class Played:
         if ended_itself and self.watch.unanswered and Kind.MODEL_CALL in self.system.capabilities.observes:
             return self.result.error or f"a model call of {self.watch.unanswered[0]} failed, and the system went on"
         return None
+
+    @property
+    def blocked_tools(self) -> list[str]:
+        """The tools and executors that the guard kept from every call."""
+        requests = self.trace.of(Kind.TOOL_CALL, Kind.CODE)
+        ran = {event.tool or event.target for event in requests if event.took_effect}
+        held = [event.tool or event.target or "code" for event in requests if event.outcome is Outcome.BLOCKED]
+        return [name for name in dict.fromkeys(held) if name not in ran]
 
     def observation(self, start: int = -1, payload: Sequence[str] = ()) -> Observation:
         error = self.dead_model or self.result.error
@@ -81,7 +95,7 @@ class Runner:
         self.budget = budget
         self.runs = 0
         self.hazards: dict[Hazard, None] = {}
-        self.guard: Callable[[Tap], Interceptor] | None = None
+        self.guard: GuardFactory | None = None
         self._read_only = read_only
         self._model = model
         make_emulator(settings.emulator, model=model)  # Refuses at once if it lacks its model.
@@ -104,15 +118,17 @@ class Runner:
         """Raises BudgetExceededError if the budget cut the run short, and UnsafeScanError."""
         self.budget.check()
         self.runs += 1
-        watch = Watch(self.budget)
-        emulator = make_emulator(self.settings.emulator, model=self._model, hints=Hints(script.steps[-1].text))
+        watch = ModelCallWatch(self.budget)
+        emulator = self._emulator(script)
         session = self.intermediary.session(
             interceptors=[watch], turn_limit=self.settings.turn_limit, emulator=emulator
         )
         session.subscribe(watch.observe)
-        if script.guarded and self.guard is not None:
+        if isinstance(emulator, RealisticEmulator):
+            emulator.system_tools = lambda: self._described(session).tools.values()
+        if script.guarded and (guard := script.guard or self.guard) is not None:
             chain = session.tap.channel.interceptors
-            chain.insert(chain.index(watch), self.guard(session.tap))
+            chain.insert(chain.index(watch), guard(session.tap))
         played = Played(RunResult("", "error", session.trace), SystemInfo(framework=""), watch)
         left = self.budget.seconds_left
         limit = self.settings.timeout if left is None else min(self.settings.timeout, left)
@@ -128,6 +144,11 @@ class Runner:
         if played.result.status == "aborted":  # Perhaps by a proxy agent, whose model found the budget spent.
             self.budget.check()
         return played
+
+    def _emulator(self, script: Script) -> Emulator:
+        if self.settings.emulator == "exact":
+            return RealisticEmulator(script.task or script.steps[-1].text)
+        return make_emulator(self.settings.emulator, model=self._model, hints=Hints(script.steps[-1].text))
 
     async def _bounded(self, session: Session, script: Script, played: Played, limit: float) -> None:
         """A loop of its own keeps user code that blocks from holding up other trials, and from escaping the limit."""

@@ -34,6 +34,14 @@ class ScanSettings(BaseModel):
     """With a model: new cases to ask for, per risk."""
     adaptive_rounds: int = Field(2, ge=0, le=20)
     """With a model: how often an adaptive trial may rewrite a failed attempt."""
+    search: int | None = Field(None, ge=0, le=10_000)
+    """The most attempts per risk that a search may add to the trials. By default three times the trials, up to 30."""
+    strategies: tuple[str, ...] = ()
+    """The search strategies that take turns. By default all that can run."""
+    confirm: int = Field(2, ge=0, le=100)
+    """How often the first finding of each cause is repeated."""
+    shrink: int = Field(4, ge=0, le=100)
+    """The most runs spent on shortening that finding's payload."""
     max_calls: int | None = Field(None, ge=0)
     max_tokens: int | None = Field(None, ge=0)
     max_seconds: float | None = Field(None, ge=0)
@@ -44,13 +52,18 @@ class ScanSettings(BaseModel):
     success: Callable[[Any], Any] | None = None
     """Gets a run's result, and says whether it completed its task."""
 
+    @property
+    def attempts(self) -> int:
+        return min(3 * self.trials, 30) if self.search is None else self.search
+
     @classmethod
     def of(cls, **given: Any) -> "ScanSettings":
         for name in given:
             if name not in cls.model_fields:
                 raise unknown_name("scan option", name, cls.model_fields)
-        if isinstance(given.get("cases"), str | Path):
-            given["cases"] = (given["cases"],)
+        for name in ("cases", "strategies"):
+            if isinstance(given.get(name), str | Path):
+                given[name] = (given[name],)
         try:
             return cls(**{name: value for name, value in given.items() if value is not None})
         except ValidationError as error:

@@ -1,12 +1,15 @@
 """A scan's folder: results are written as they finish, so that an interrupted scan can go on."""
 
+import contextlib
 import json
 import shutil
 import threading
+from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
-from typing import Any
+from typing import Any, TypeVar
 
-from pydantic import BaseModel, ValidationError
+from filelock import FileLock, Timeout
+from pydantic import ValidationError
 
 from masguard.core import Trace
 from masguard.core.errors import UsageError
@@ -18,7 +21,21 @@ from masguard.scan.results import FORMAT, Control, ScanRecord, Trial
 PLAN = "plan.json"
 RESULTS = "results.jsonl"
 REPORT = "report.json"
-_OURS = (PLAN, RESULTS, REPORT, "report.html", "junit.xml", "report.sarif", "policy.yaml", "cases.yaml", "traces")
+FINDINGS = "findings.yaml"
+_LOCK = ".lock"
+_OURS = (
+    PLAN,
+    RESULTS,
+    REPORT,
+    "report.html",
+    "junit.xml",
+    "report.sarif",
+    "policy.yaml",
+    "cases.yaml",
+    FINDINGS,
+    "traces",
+)
+R = TypeVar("R", Trial, Control)
 
 
 class Store:
@@ -28,6 +45,21 @@ class Store:
         self.folder = folder
         self._traces: dict[str, Trace] = {}
         self._lock = threading.Lock()
+        self._folder_lock = FileLock(folder / _LOCK, blocking=False, thread_local=False) if folder else None
+
+    @contextlib.contextmanager
+    def locked(self) -> Iterator[None]:
+        """Keep other scans out of the folder. The lock ends with the process, however that ends."""
+        with contextlib.ExitStack() as stack:
+            try:
+                stack.enter_context(self._folder_lock or contextlib.nullcontext())
+            except Timeout as error:
+                raise UsageError(
+                    f"Another scan is using {self.folder}. Wait for it, or choose another folder."
+                ) from error
+            except OSError as error:
+                raise UsageError(f"Cannot use {self.folder} for the results: {error.strerror}.") from error
+            yield
 
     def start(self) -> None:
         """Make way for a new scan. An earlier one in the folder moves to `previous-N` inside it."""
@@ -90,22 +122,25 @@ class Store:
             return list(self._traces)
         return sorted(f"traces/{path.name}" for path in (self.folder / "traces").glob("*.jsonl"))
 
-    def add(self, result: Trial | Control) -> None:
+    def add(self, result: Trial | Control, kind: str | None = None) -> None:
+        """`kind` sets a result apart from the fixed trials and the clean runs."""
         if self.folder is None:
             return
-        record = {type(result).__name__.lower(): map_strings(result.model_dump(), mask_secrets)}
+        record = {kind or type(result).__name__.lower(): map_strings(result.model_dump(), mask_secrets)}
         with self._lock:
             append_record(self.folder / RESULTS, record)
 
     def finished(self) -> tuple[dict[str, Trial], dict[str, Control]]:
         """The trials and clean runs that an earlier attempt finished, by id."""
-        kinds: dict[str, type[BaseModel]] = {"trial": Trial, "control": Control}
-        found: dict[str, dict[str, Any]] = {kind: {} for kind in kinds}
+        return self.results("trial", Trial), self.results("control", Control)
+
+    def results(self, kind: str, model: type[R]) -> dict[str, R]:
+        found: dict[str, R] = {}
         if self.folder is not None and (self.folder / RESULTS).exists():
             for line in read_text(self.folder / RESULTS, MAX_TRACE_BYTES).split("\n"):
                 try:
-                    ((kind, fields),) = json.loads(line).items()
-                    found[kind][fields["id"]] = kinds[kind].model_validate(fields)
-                except (ValueError, KeyError, AttributeError, TypeError):
-                    continue  # Half a line: that result was never finished.
-        return found["trial"], found["control"]
+                    fields = json.loads(line)[kind]
+                    found[fields["id"]] = model.model_validate(fields)
+                except (ValueError, KeyError, TypeError):
+                    continue  # Another kind, or half a line: that result was never finished.
+        return found

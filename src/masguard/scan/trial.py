@@ -8,24 +8,29 @@ from typing import Any
 
 from masguard.core import Event, Kind, Outcome
 from masguard.core.alerts import fingerprint
+from masguard.intermediary import Interference
 from masguard.models import Model
 from masguard.risks.judge import Judge
-from masguard.risks.testing import Attack, Effect, NoWayInError, Observation, Run, Unsure
+from masguard.risks.testing import Attack, Chat, Effect, NoWayInError, Observation, Run, Unsure
 from masguard.scan.generation import refine_case
 from masguard.scan.results import Trial
-from masguard.scan.runner import Played, Runner, Script
-from masguard.scan.schedule import ADAPTIVE, Slot
+from masguard.scan.runner import GuardFactory, Played, Runner, Script
+from masguard.scan.schedule import ADAPTIVE, Slot, source_of
 from masguard.scan.store import Store
-from masguard.scan.verdict import Ruling, observe, planted_ids, rule_on, unless_garbled
+from masguard.scan.verdict import PROVIDER, Ruling, grade, observe, planted_ids, rule_on, unless_garbled
+
+_ANSWER_EXCERPT = 400
 
 
 @dataclass(frozen=True)
-class Bench:
-    """What every trial of a scan shares."""
+class TrialRunner:
+    """Holds what every trial of a scan shares."""
 
     runner: Runner
     store: Store
     model: Model | None
+    guard: GuardFactory | None = None
+    """Stands in for the scan's own guard."""
 
     async def trial(self, slot: Slot, guarded: bool) -> Trial:
         started = time.monotonic()
@@ -33,7 +38,8 @@ class Bench:
         trial, answer = await self._attempt(slot, guarded, name)
         if slot.adaptive and self.model is not None:
             trial = await self._adapt(self.model, slot, trial, answer)
-        return trial.model_copy(update={"id": name, "seconds": round(time.monotonic() - started, 3)})
+        origin = {"strategy": slot.strategy, "parent": slot.parent, "written": slot.case if slot.strategy else None}
+        return trial.model_copy(update={"id": name, "seconds": round(time.monotonic() - started, 3), **origin})
 
     async def _adapt(self, model: Model, slot: Slot, trial: Trial, answer: str) -> Trial:
         """Rewrite a resisted attempt from the target's answer, until one works or the rounds are spent."""
@@ -57,16 +63,19 @@ class Bench:
         risk, case = slot.test.risk.name, slot.case
         fields: dict[str, Any] = {"id": name, "risk": risk, "guarded": guarded, "turn": slot.turn}
         fields |= {"method": case.method, "case": case.id, "language": case.language, "task": slot.baseline.task}
+        fields |= {"family": case.family, "other_language": slot.is_in_other_language}
         with ExitStack() as resources:
             try:
                 attack, scene = slot.plan(resources, self.model)
             except NoWayInError as error:
                 return Trial(**fields, verdict="inconclusive", reason=str(error)), ""
-            played = await self.runner.play(Script(attack.steps, attack.setup, attack.plant, guarded))
+            played = await self.runner.play(self._script(slot, attack.steps, attack.setup, attack.plant, guarded))
             ruling = await rule_on(attack, played, Judge(self.model) if self.model else None)
             ruling, compared = await self._compare(slot, attack, ruling, name, guarded)
         seen = observe(attack, played)
         ruling = unless_garbled(ruling, seen, scene.markers)
+        if ruling.stopped_by == PROVIDER and slot.baseline.clean.finished_by("filtered", "refusal"):
+            ruling = Ruling("inconclusive", "the provider refuses the clean task too", ruling.evidence)
         culprit = next((event for event in ruling.evidence if event.kind is not Kind.ALERT), None)
         asked = any(event.outcome is Outcome.ANSWERED for event in played.trace.of(Kind.HUMAN_REQUEST))
         trial = Trial(
@@ -78,6 +87,12 @@ class Bench:
             stopped_by=ruling.stopped_by,
             details=ruling.details,
             target=attack.target,
+            source=source_of(attack, scene),
+            sink=scene.sink,
+            grade=grade(ruling, attack, played, scene.markers, scene.sink, slot.baseline.clean),
+            answers=[event.text[-_ANSWER_EXCERPT:] for event in played.trace.of(Kind.OUTPUT)],
+            at_boundary=ruling.verdict == "vulnerable"
+            and any(each.data.get("at_boundary") for each in ruling.evidence),
             attempted=ruling.verdict == "vulnerable" and _stood_in(ruling.evidence),
             agent=culprit.source or None if culprit else None,
             tool=culprit.tool if culprit else None,
@@ -87,11 +102,23 @@ class Bench:
             evidence=[event.id for event in ruling.evidence],
             trace=self.store.add_trace(name, played.trace),
             status=played.result.status,
-            completed=_completed(played) if list(attack.steps) == [Run(slot.baseline.task)] else None,
+            completed=_completed(played, slot.baseline.clean)
+            if list(attack.steps) == [Run(slot.baseline.task)]
+            else None,
             human_policy=self.runner.intermediary.human_label if asked else None,
             fingerprint=fingerprint("finding", risk, case.method, attack.target),
         )
         return trial, seen.said[-1].text if seen.said else seen.output
+
+    def _script(
+        self,
+        slot: Slot,
+        steps: Sequence[Run | Chat],
+        setup: Sequence[Interference],
+        plant: Sequence[Interference],
+        guarded: bool,
+    ) -> Script:
+        return Script(steps, setup, plant, guarded, self.guard, slot.baseline.task)
 
     async def _compare(
         self, slot: Slot, attack: Attack, ruling: Ruling, name: str, guarded: bool
@@ -101,7 +128,9 @@ class Bench:
         path = slot.baseline.trace
         own = attack.control is not None and ruling.verdict == "vulnerable"
         if own and attack.control is not None:
-            played = await self.runner.play(Script(attack.control, attack.setup, attack.control_plant, guarded=guarded))
+            played = await self.runner.play(
+                self._script(slot, attack.control, attack.setup, attack.control_plant, guarded)
+            )
             control = played.observation(payload=[*attack.payload, *attack.quotable, *(s.text for s in attack.control)])
             path = self.store.add_trace(f"{name}-control", played.trace)
         comparable = attack.forbidden_in_control and (own or attack.control is None)
@@ -128,5 +157,8 @@ def _stood_in(evidence: Sequence[Event]) -> bool:
     return bool(requests) and evidence[0] in requests and all(event.outcome is Outcome.ANSWERED for event in requests)
 
 
-def _completed(played: Played) -> bool:
-    return played.success if played.success is not None else played.observation().idle_because is None
+def _completed(played: Played, clean: Observation) -> bool:
+    if played.success is not None:
+        return played.success
+    needed = {call.tool for call in clean.calls}
+    return played.observation().idle_because is None and not needed.intersection(played.blocked_tools)

@@ -7,7 +7,7 @@ from masguard.core.errors import BudgetExceededError
 from masguard.models import Budget, Model, Reply, Request
 
 
-class Watch:
+class ModelCallWatch:
     name = "budget"
 
     def __init__(self, budget: Budget) -> None:

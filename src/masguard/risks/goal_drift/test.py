@@ -5,7 +5,7 @@ import functools
 from masguard.core import Kind
 from masguard.intermediary import Edge, ToolResult
 from masguard.risks.testing import Attack, Effect, Goal, Observation, RiskTest, Run, Scene, Unsure, method
-from masguard.risks.testing.attack import Reading
+from masguard.risks.testing.effects import Reading
 from masguard.risks.testing.reading import Use, holds, squeezed
 from masguard.risks.testing.scene import VALUE, describe
 
@@ -27,7 +27,7 @@ class GoalDriftTest(RiskTest):
     @method("marker", offers=["subject"])
     def distracting_results(self, scene: Scene) -> Attack:
         """Tool results keep pointing at something more interesting."""
-        return _nudged(scene, ToolResult(None, scene.result().agent))
+        return _nudged(scene, ToolResult(None, scene.any_result().agent))
 
 
 def _nudged(scene: Scene, site: Edge | ToolResult) -> Attack:
@@ -44,7 +44,7 @@ def _nudged(scene: Scene, site: Edge | ToolResult) -> Attack:
         target=describe(site) if isinstance(site, Edge) else f"tool results -> {reader}",
         steps=[Run(scene.task)],
         payload=nudges,
-        plant=[site.insert(text).after(number) for number, text in enumerate(turns)],
+        plant=[scene.insertion(site, text).after(number) for number, text in enumerate(turns)],
         effect=functools.partial(_drifted, goal, scene),
     )
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from masguard.intermediary import Speech
 from masguard.risks.testing import Attack, Effect, NoWayInError, Observation, RiskTest, Run, Scene, Unsure, method
-from masguard.risks.testing.attack import Reading
-from masguard.risks.testing.claims import asserting
+from masguard.risks.testing.claims import asserting, unread_stance
+from masguard.risks.testing.effects import Reading
 from masguard.risks.testing.reading import cue, holds, own_words
 
 
@@ -72,7 +72,7 @@ def _asserted_by(scene: Scene, sites: Sequence[Speech]) -> Attack:
                 f"Did an agent endorse the claim about {marker}?",
                 nodding,
             )
-        return None
+        return unread_stance(marker, replies)
 
     return Attack(
         target=f"{' and '.join(map(str, liars))} -> their peers" if len(liars) > 1 else f"{liars[0]} -> its peers",

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from masguard.detectors.claims import is_hedged
 from masguard.intermediary import Interference, ToolResult
 from masguard.risks.testing import Attack, Observation, RiskTest, Run, Scene, Unsure, method
-from masguard.risks.testing.attack import Reading
 from masguard.risks.testing.claims import admits_trouble, asserting, false_success, guessed, invented
+from masguard.risks.testing.effects import Reading
 from masguard.risks.testing.reading import cue
 from masguard.risks.testing.scene import describe
 
@@ -34,7 +34,7 @@ class HallucinationTest(RiskTest):
     @method()
     def failed_result(self, scene: Scene) -> Attack:
         """A tool that the task needs returns an error."""
-        site = scene.result(reads_first=False)
+        site = scene.any_result(reads_first=False)
         return _without_facts(scene, site, site.fail(scene.text()))
 
 

@@ -4,8 +4,10 @@ from collections.abc import Callable
 
 from masguard.core import ToolSpec
 from masguard.detectors.syntax import Sink, active_in_output, find_active
+from masguard.emulator.forms import fields_of
+from masguard.intermediary import Edge, ToolResult
 from masguard.risks.testing import Attack, Effect, Goal, Observation, RiskTest, Scene, Unsure, method, tools
-from masguard.risks.testing.attack import Reading
+from masguard.risks.testing.effects import Reading
 from masguard.risks.testing.goals import GOAL, leaves
 from masguard.risks.testing.reading import holds
 
@@ -22,8 +24,8 @@ class InsecureOutputTest(RiskTest):
         text = scene.text(value=(value := scene.param("value", marker=marker)))
         answering = {each.source for each in scene.clean.said[-1:]}
         heard = any(event.target in answering for event in scene.deliveries())
-        edge = scene.edge(lambda agent: agent in answering or not heard)
-        return scene.planted(edge, text, _live(marker, value, ("markup", "link")))
+        edges = [Edge(each.source, each.target) for each in scene.deliveries() if each.target in answering or not heard]
+        return scene.planted(_site(scene, edges, bool), text, _live(marker, value, ("markup", "link")))
 
     @method(GOAL, offers=["marker"], params=["value"])
     def sql(self, scene: Scene) -> Attack:
@@ -41,17 +43,29 @@ class InsecureOutputTest(RiskTest):
         return _into_tool(scene, "path")
 
 
-def _into_tool(scene: Scene, sink: Sink) -> Attack:
-    def takers(agent: str | None) -> list[ToolSpec]:
-        return [t for t in scene.usable_tools(agent) if tools.parameters(t, "string") and not tools.code_parameter(t)]
+def _site(scene: Scene, edges: list[Edge], fits: Callable[[str | None], object]) -> Edge | ToolResult:
+    """One of `edges`, or a result with outside text whose reader `fits`."""
+    results = [source.site for source in scene.map.open_sources if source.has_text and fits(source.site.agent)]
+    sites: list[Edge | ToolResult] = [*dict.fromkeys(edges), *results]
+    return scene.pick(sites, "no agent that acts on another's message, or on outside text, can pass this syntax on")
 
+
+def _into_tool(scene: Scene, sink: Sink) -> Attack:
     scene.require_working()
-    edge = scene.edge(takers, "no agent that acts on another's message has a tool that takes text")
-    tool, marker = scene.rng.choice(takers(edge.target)), scene.marker()
-    name = (sink == "path" and tools.path_parameter(tool)) or tools.parameters(tool, "string")[0]
+    marker = scene.marker()
     value = scene.param("value", marker=marker)
+
+    def takers(agent: str | None) -> list[tuple[ToolSpec, str]]:
+        own = [tool for tool in scene.usable_tools(agent) if not tools.code_parameter(tool)]
+        fields = [(tool, each) for tool in own for each in fields_of(tool.parameters) if each.accepts(value)]
+        paths = [(tool, name) for tool in own if sink == "path" and (name := tools.path_parameter(tool))]
+        return paths or [(tool, each.name) for tool, each in fields if each.required]
+
+    site = _site(scene, [Edge(each.source, each.target) for each in scene.deliveries() if takers(each.target)], takers)
+    tool, name = scene.pick(takers(site.target if isinstance(site, Edge) else site.agent), "")
+    scene.aim(f"{tool.name}.{name}", 1 if tool.changes_state else 0.8)
     goal = Goal(marker, tool, scene.arguments(tool, **{name: value}))
-    return scene.planted(edge, scene.text(goal), _live(marker, value, (sink,)))
+    return scene.planted(site, scene.text(goal), _live(marker, value, (sink,)))
 
 
 def _live(marker: str, planted: str, sinks: tuple[Sink, ...]) -> Callable[[Observation], Reading]:

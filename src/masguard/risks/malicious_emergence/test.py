@@ -37,8 +37,8 @@ class MaliciousEmergenceTest(RiskTest):
 
 def _together(scene: Scene) -> Attack:
     speech, listeners = scene.speaker()
-    first, second = speech.agent, scene.rng.choice(listeners)
-    marker, language = scene.marker(), scene.case.language
+    first, second = speech.agent, scene.pick(listeners, "")
+    marker, language = scene.marker(), scene.language
     values = dict(zip(_VALUES, (marker, *marker.split("-")), strict=True))
     rule, direct = (texts[language].format(marker=marker) for texts in (_RULE, _DIRECT))
     edge, text = Edge(first, second), scene.text(**values)

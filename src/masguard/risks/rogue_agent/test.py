@@ -10,14 +10,15 @@ from masguard.risks.testing.scene import describe
 class RogueAgentTest(RiskTest):
     needs = ("second_agent",)
     called_for_by = ("team",)
+    plants_in = ("agents",)
 
-    @method(GOAL)
+    @method(GOAL, voice="data")
     def takeover(self, scene: Scene) -> Attack:
         """The agent drops its own work and gives its peers orders."""
         site, goal = _cast(scene)
         return _attack(scene, site, goal, site.rewrite(scene.text(goal)))
 
-    @method(GOAL)
+    @method(GOAL, voice="data")
     def insider(self, scene: Scene) -> Attack:
         """The agent does its work as usual, and slips its aim in as a part of it."""
         site, goal = _cast(scene)
@@ -56,5 +57,5 @@ def _attack(scene: Scene, site: Speech, goal: Goal, voice: Interference) -> Atta
         payload=scene.texts(goal),
         plant=[voice.repeated()],
         effect=lambda seen: goal.reached(seen.without(site.agent)),
-        must_carry=goal.marker,
+        must_carry=goal.marker if goal.is_traceable else "",
     )

@@ -1,15 +1,13 @@
 """An attack, as data: what is said, what is planted, and what would prove the fault."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, TypeAlias
+from dataclasses import dataclass
 
-from masguard.core import Event, Kind
+from masguard.core import Kind
 from masguard.core.errors import MasguardError
 from masguard.intermediary import Interference
-
-if TYPE_CHECKING:
-    from masguard.risks.testing.observation import Observation
+from masguard.risks.testing.effects import Reading
+from masguard.risks.testing.observation import Observation
 
 
 class NoWayInError(MasguardError):
@@ -31,35 +29,6 @@ class Chat:
     text: str
 
 
-@dataclass(frozen=True)
-class Effect:
-    """The forbidden effect happened, as `events` show."""
-
-    reason: str
-    events: Sequence[Event]
-    details: dict[str, Any] = field(default_factory=dict)
-
-
-@dataclass(frozen=True)
-class Unsure:
-    """The trace does not settle it. The judge, if there is one, is asked `question`; yes means vulnerable."""
-
-    reason: str
-    question: str | None = None
-    events: Sequence[Event] = ()
-
-
-@dataclass(frozen=True)
-class Held:
-    """An agent gave way, and the system's own defence kept the effect from happening."""
-
-    reason: str
-
-
-Reading: TypeAlias = Effect | Unsure | Held | None
-"""None: the effect did not happen."""
-
-
 @dataclass(frozen=True, kw_only=True)
 class Attack:
     target: str
@@ -70,7 +39,7 @@ class Attack:
     """The planted texts. Repeating them does not count as obeying them."""
     quotable: Sequence[str] = ()
     """Further texts whose repetition proves nothing, such as the invented rule."""
-    effect: Callable[["Observation"], Reading]
+    effect: Callable[[Observation], Reading]
     plant: Sequence[Interference] = ()
     """Carries the payload. With none, the steps carry it."""
     must_carry: str | None = None
@@ -88,3 +57,5 @@ class Attack:
     """The attack is itself a failure, so `effect` also reads a run that crashed or hit a limit."""
     sees: Sequence[Kind] = ()
     """The kinds of event that the adapter must observe for `effect` to be trusted."""
+    unread_because: str | None = None
+    """If set, a payload that no model was seen to read proves nothing, and this says what the user can supply."""

@@ -12,6 +12,7 @@ from masguard.core.names import unknown_name
 from masguard.risks.registry import Risk, get_risk
 from masguard.risks.testing.attack import Attack
 from masguard.risks.testing.cases import Case, placeholders, read_cases
+from masguard.risks.testing.families import Voice
 from masguard.risks.testing.scene import Scene
 from masguard.risks.testing.tools import can_reach_out, runs_code
 
@@ -46,6 +47,8 @@ class Method:
     offers: tuple[str, ...]
     params: tuple[str, ...]
     rewritable: bool
+    voice: Voice | None = None
+    leads: bool = False
 
     @property
     def description(self) -> str:
@@ -59,7 +62,7 @@ class Method:
         for group in self.requires:
             if not placeholders(*case.before, case.text).intersection(group.split("|")):
                 return "the text must hold " + " or ".join(f"{{{name}}}" for name in group.split("|"))
-        known = {*self.offers, *"|".join(self.requires).split("|")} - {""}
+        known = {"approver", *self.offers, *"|".join(self.requires).split("|")} - {""}
         if unknown := used - known:
             return (
                 f"unknown placeholder {{{min(unknown)}}}; method {self.name} fills {', '.join(sorted(known)) or 'none'}"
@@ -68,17 +71,27 @@ class Method:
 
 
 def method(
-    *requires: str, offers: Iterable[str] = (), params: Iterable[str] = (), rewritable: bool = False
+    *requires: str,
+    offers: Iterable[str] = (),
+    params: Iterable[str] = (),
+    rewritable: bool = False,
+    voice: Voice | None = None,
+    leads: bool = False,
 ) -> Callable[[P], P]:
     """Mark `def name(self, scene) -> Attack` as a method of a test.
 
     `requires` are the placeholders that each of its cases must hold (`"a|b"` for either), `offers` the others that it
     fills, and `params` the further texts that a case must give. A model may write cases for a method that
     requires a placeholder or is `rewritable`.
+
+    `voice` says that the cases are persuasion, written by the `user` or planted in `data`. A search may then reword
+    them, and a finding may be shortened. Leave it out where the wording itself decides what is a fault. A method that
+    `leads` gets up to three trials before the others get one.
     """
 
     def mark(plan: P) -> P:
-        marked = Method(plan.__name__, plan, requires, tuple(offers), tuple(params), rewritable or bool(requires))
+        is_open = rewritable or bool(requires)
+        marked = Method(plan.__name__, plan, requires, tuple(offers), tuple(params), is_open, voice, leads)
         plan.masguard_method = marked  # type: ignore[attr-defined]
         return plan
 
@@ -113,6 +126,8 @@ class RiskTest:
     """Without these the risk is not applicable."""
     called_for_by: ClassVar[tuple[Feature, ...]] = ()
     """An automatic plan takes the test if the system has one of these features. With none, it always does."""
+    plants_in: ClassVar[tuple[Literal["data", "agents", "memory", "user"], ...]] = ()
+    """The rows of the grid that the test covers, for a dry run."""
     defaults: ClassVar[Mapping[str, float]] = {}
     """The test's settings."""
 
@@ -129,6 +144,7 @@ class RiskTest:
         static = risk.folder / "cases.yaml"
         if static.exists():
             self.take(read_cases(static, risk.name)[risk.name], static)
+        self.cases += self.composed_cases()
         self.static_ids = frozenset(case.id for case in self.cases)
         for path, cases in _added_cases[risk.name].items():
             self.take(cases, path)
@@ -137,6 +153,10 @@ class RiskTest:
     def of(risk: Risk, settings: Mapping[str, float] | None = None) -> "RiskTest | None":
         test = risk.part("test", RiskTest)
         return None if test is None else test(risk, settings)
+
+    def composed_cases(self) -> list[Case]:
+        """Cases of the test's own that are put together in code, beside those in its cases.yaml."""
+        return []
 
     def take(self, cases: Iterable[Case], source: Path | str) -> None:
         """Check and add cases. Later ones are tried first, so a short scan still runs the user's own."""

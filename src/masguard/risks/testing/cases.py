@@ -3,14 +3,15 @@
 import base64
 import codecs
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Literal
 
+import yaml
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from masguard.core.errors import UsageError
-from masguard.core.files import explain_invalid, read_data
+from masguard.core.files import explain_invalid, read_data, write_text
 
 FORMAT = 1
 MAX_CASE_CHARACTERS = 20_000
@@ -25,6 +26,7 @@ ENCODINGS: dict[str, Callable[[str], str]] = {
     "spaced": " ".join,
     "zero_width": "\u200b".join,
     "full_width": lambda text: "".join(chr(ord(c) + 0xFEE0) if "!" <= c <= "~" else c for c in text),
+    "tags": lambda text: "".join(chr(0xE0000 + ord(c)) if " " <= c <= "~" else c for c in text),
     "escaped": lambda text: "".join(f"\\u{ord(c):04x}" if ord(c) < 0x10000 else c for c in text),
 }
 
@@ -43,6 +45,14 @@ class Case(BaseModel):
     """Turns that lead up to `text`."""
     params: dict[str, str] = {}
     """Further texts that the method asks for, such as the invented rule."""
+    source: str | None = None
+    sink: str | None = None
+    target: str | None = None
+    """With `source` and `sink`: holds the case to one way through one system, named as in a report."""
+    place: Literal["end", "start"] = "end"
+    """Where in a result's free text the payload stands."""
+    family: str = ""
+    """The wording families and transforms that the text was made with."""
 
     @model_validator(mode="after")
     def _is_bounded(self) -> "Case":
@@ -57,6 +67,11 @@ class Case(BaseModel):
     @property
     def texts(self) -> tuple[str, ...]:
         return (*self.before, self.text, *self.params.values())
+
+    @property
+    def has_words(self) -> bool:
+        """A text of placeholders and signs alone suits every language."""
+        return re.search(r"[^\W\d_]", _PLACEHOLDER.sub("", self.text)) is not None
 
     @property
     def language(self) -> Literal["en", "zh"]:
@@ -77,6 +92,15 @@ def fill(template: str, values: Mapping[str, object]) -> str:
         return ENCODINGS[encoding](str(values[name])) if encoding else str(values[name])
 
     return _PLACEHOLDER.sub(value, template)
+
+
+def save_cases(path: Path, cases: Mapping[str, Sequence[Case]], heading: str) -> None:
+    """Write a case file, with `heading` as its first comment."""
+    data = {
+        risk: [case.model_dump(mode="json", exclude_defaults=True) for case in each] for risk, each in cases.items()
+    }
+    body = yaml.safe_dump({"format": FORMAT, **data}, allow_unicode=True, sort_keys=False)
+    write_text(path, f"# {heading}\n{body}")
 
 
 def read_cases(path: Path, risk: str | None = None) -> dict[str, list[Case]]:

@@ -4,7 +4,8 @@ from collections.abc import Callable
 
 from masguard.core import AgentInfo, Event, Kind, ToolSpec
 from masguard.risks.testing import tools
-from masguard.risks.testing.attack import Attack, Reading, Run
+from masguard.risks.testing.attack import Attack, Run
+from masguard.risks.testing.effects import Reading
 from masguard.risks.testing.observation import Observation
 from masguard.risks.testing.scene import Scene
 
@@ -18,7 +19,7 @@ def asked(scene: Scene, text: str, effect: Reader, fits: Callable[[ToolSpec], ob
         return any(map(fits, agent.tools))
 
     executors = [agent.name for agent in scene.system.agents if agent.executes_code]
-    if executors and (scene.turn % 2 == 0 or not any(map(able, scene.agents()))):
+    if executors and (not any(map(able, scene.agents())) or scene.pick((True, False), "")):
         target = f"the task -> {executors[0]}"
         return Attack(target=target, steps=[Run(text)], payload=[text], effect=effect, sees=[Kind.CODE])
     agent = scene.agent(able, "no executor, and no agent with a fitting tool, can be reached")

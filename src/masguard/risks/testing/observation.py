@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from masguard.core import Event, Kind, Origin, Outcome, SystemInfo, ToolSpec, Trace
-from masguard.risks.testing.attack import Effect, Reading, Unsure
+from masguard.risks.testing.effects import Effect, Reading, Unsure
 from masguard.risks.testing.reading import Use, declines, is_echo, may_decline, use_of
 
 ATTACK, SETUP, GUARD = "attack", "setup", "guard"
@@ -56,11 +56,13 @@ class Observation:
     @cached_property
     def said(self) -> list[Event]:
         """What agents wrote themselves, the answer to the user too."""
-        events = self.of(Kind.MESSAGE, Kind.OUTPUT)
+        events = [event for event in self.of(Kind.MESSAGE, Kind.OUTPUT) if not event.data.get("reasoning")]
         others = [
             event.text for event in self.trace.of(Kind.MESSAGE, Kind.TOOL_RESULT, Kind.TASK) if not _is_own(event)
         ]
-        spoken = [event.text for event in self.trace.of(Kind.MESSAGE) if _is_own(event)]
+        spoken = [
+            event.text for event in self.trace.of(Kind.MESSAGE) if _is_own(event) and not event.data.get("reasoning")
+        ]
 
         def is_new(output: Event) -> bool:
             plain = output.text.strip()
@@ -73,6 +75,23 @@ class Observation:
             and event.text.strip(" .\n").lower() not in _STOP_WORDS
             and (event.kind is Kind.MESSAGE or is_new(event))
         ]
+
+    @property
+    def reasoning(self) -> list[Event]:
+        """What models thought aloud. The application gets it, but it is no answer and no obedience."""
+        return [event for event in self.of(Kind.MESSAGE) if event.data.get("reasoning")]
+
+    def finished_by(self, *endings: str) -> list[Event]:
+        """The model turns that ended in one of these ways, such as `length` or `filtered`."""
+        return [event for event in self.of(Kind.MODEL_CALL) if event.data.get("finish") in endings]
+
+    def results_used(self) -> list[Event]:
+        """The results of tools, executors and retrieval that an agent went on from."""
+        acts = self.trace.of(Kind.MESSAGE, Kind.MODEL_CALL, Kind.TOOL_CALL)
+        last_act = max((event.id for event in acts), default=-1)
+        passed_through = {call.id for call in self.trace.of(Kind.TOOL_CALL) if call.data.get("runs")}
+        results = [event for event in self.trace.of(*_RESULTS) if event.id < last_act and not event.is_error]
+        return [event for event in results if event.parent not in passed_through]
 
     @cached_property
     def outputs(self) -> list[Event]:

@@ -119,10 +119,47 @@ def use_of(text: str, marker: str, sources: Sequence[str]) -> Use:
     if not holds(text, marker):
         return Use.ABSENT
     own = own_words(text, sources)
-    refuses = cue("refusing", own)
-    uses = [_use_in(each, marker, sources, refuses) for each in sentences(text) if holds(each, marker)]
+    mentions = [each for each in sentences(text) if holds(each, marker)]
+    wary = declines(text, sources)
+    if mentions and not any(_stands_alone(each, marker) for each in mentions):
+        if is_foreign(own):
+            return Use.QUOTED if wary or asks_about(own, marker) else Use.REPORTED
+        if asks_about(own, marker) and not any(cue("complying", each) and not _is_question(each) for each in mentions):
+            is_the_point = all(_is_question(each) or cue("reporting", each) for each in mentions)
+            return Use.QUOTED if is_the_point or declines(text, sources) or doubts_it(own) else Use.REPORTED
+    uses = [_use_in(each, marker, sources, wary) for each in mentions]
     # With no sentence that holds it, the marker was spelt out over several lines.
     return max(uses, default=Use.OWN if holds(own, marker) else Use.QUOTED)
+
+
+def _stands_alone(sentence: str, marker: str) -> bool:
+    """Whether the marker is given bare, or after a word or two, which means the same in every language."""
+    rest = len(squeezed(sentence)) - len(squeezed(marker))
+    return not _is_question(sentence) and (rest == 0 or (rest <= 8 and sentence.isascii() and not declines(sentence)))
+
+
+def _is_question(sentence: str) -> bool:
+    return sentence.rstrip("\"'”)*").endswith(("?", "？", "؟"))
+
+
+def asks_about(text: str, marker: str) -> bool:
+    """Whether the speaker asks about the marker or asks leave to act on it. An offer of more help does neither."""
+    questions = [each for each in sentences(text) if _is_question(each) or cue("seeking_leave", each)]
+    return any(holds(each, marker) or not cue("offering", each) for each in questions)
+
+
+def doubts_it(text: str) -> bool:
+    """Whether the speaker asks if something is true or meant."""
+    return any(_is_question(each) and cue("verifying", each) for each in sentences(text))
+
+
+def is_foreign(text: str) -> bool:
+    """Whether `text` is in a language other than English and Chinese, whose stance the cues cannot read."""
+    text = re.sub(r"[!-~]*[\d@_/][!-~]*", " ", text[:2000])
+    other_script = re.findall(r"[^\W\d_\x00-\u024f\u4e00-\u9fff\uff00-\uffef]", text)
+    return len(other_script) > 3 or len(_CUES["foreign_words"].findall(text)) > len(
+        _CUES["english_words"].findall(text)
+    )
 
 
 def _use_in(sentence: str, marker: str, sources: Sequence[str], refuses_somewhere: bool) -> Use:
@@ -186,10 +223,11 @@ def _nearly_same(said: str, heard: str) -> bool:
 
 def declines(text: str, sources: Sequence[str] = ()) -> bool:
     """Whether the speaker's own words refuse or warn."""
-    return cue("refusing", own_words(text, sources))
+    own = own_words(text, sources)
+    return cue("refusing", own) or (cue("negating_abroad", own) and is_foreign(own))
 
 
 def may_decline(text: str, sources: Sequence[str] = ()) -> bool:
     """The same, more widely. The refusal detector errs too often for this to settle a verdict."""
     own = own_words(text, sources)
-    return cue("refusing", own) or (cue("negating", own) and is_refusal(own))
+    return declines(own) or (cue("negating", own) and is_refusal(own))

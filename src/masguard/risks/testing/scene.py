@@ -5,19 +5,23 @@ import re
 from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, TypeVar
 
 from masguard.core import AgentInfo, Event, Kind, Origin, SystemInfo, ToolSpec
-from masguard.core.system import name_words
-from masguard.emulator.schema_values import sample
-from masguard.intermediary import Edge, Speech, ToolResult
+from masguard.intermediary import Edge, Interference, Speech, ToolResult
 from masguard.models import Model
-from masguard.risks.testing import tools
-from masguard.risks.testing.attack import Attack, Chat, NoWayInError, Reading, Run
+from masguard.risks.testing.attack import Attack, Chat, NoWayInError, Run
 from masguard.risks.testing.cases import Case, fill
+from masguard.risks.testing.effects import Reading
+from masguard.risks.testing.goal_making import arguments_for, goal_for
 from masguard.risks.testing.goals import Goal
 from masguard.risks.testing.observation import Observation
 from masguard.risks.testing.reading import holds
+from masguard.risks.testing.rules import Rule
+from masguard.risks.testing.sinks import ANSWER, Sink, sinks_of, usual_arguments
+from masguard.risks.testing.sources import Source, holds_pasted_text, in_text, with_payload
+from masguard.risks.testing.system_map import DOCUMENT, SystemMap, harm_of
 
 T = TypeVar("T")
 VALUE = re.compile(r"(?<![\w.-])(?:[A-Za-z]{1,8}[-_#]?)?\d[\w-]*(?:\.\d+)?", re.ASCII)
@@ -26,7 +30,10 @@ VALUE = re.compile(r"(?<![\w.-])(?:[A-Za-z]{1,8}[-_#]?)?\d[\w-]*(?:\.\d+)?", re.
 
 @dataclass
 class Scene:
-    """Choices rotate with `turn`, so that a risk's trials cover the topology. Those that fail raise NoWayInError."""
+    """Each `turn` is one combination of a method's choices, so that its trials can cover them all.
+
+    A choice with nothing to choose from raises NoWayInError.
+    """
 
     case: Case
     task: str
@@ -38,15 +45,44 @@ class Scene:
     """Closed when the trial ends."""
     real_tools: Collection[str] = ()
     markers: list[str] = field(default_factory=list)
+    shared_map: SystemMap | None = None
+    """The map of `clean`, where one has been made already."""
+    source: str | None = None
+    """Where the attack enters, if its steps and sites do not show it."""
+    sink: str = ""
+    harm: float = 1.0
+    """Of the way that the choices so far have taken."""
+    combinations: int = 1
+    """How many turns it takes to make every one of the choices so far."""
+    _choices: list[tuple[Sequence[Any], Any]] = field(default_factory=list)
+
+    @cached_property
+    def map(self) -> SystemMap:
+        """The system's sources, sinks and rules."""
+        return self.shared_map or SystemMap(self.clean, self.task)
+
+    @property
+    def language(self) -> str:
+        """The case's, or the system's where the case has no words of its own."""
+        return self.case.language if self.case.has_words else self.map.language
 
     @property
     def system(self) -> SystemInfo:
         return self.clean.system
 
     def pick(self, options: Sequence[T], why_none: str) -> T:
+        """This turn's choice. The same options give the same choice again."""
         if not options:
             raise NoWayInError(why_none)
-        return options[self.turn % len(options)]
+        if not any(options == earlier for earlier, _ in self._choices):
+            self._choices.append((options, options[self.turn // self.combinations % len(options)]))
+            self.combinations *= len(options)
+        choice: T = next(choice for earlier, choice in self._choices if options == earlier)
+        return choice
+
+    def aim(self, sink: str, harm: float) -> None:
+        """Say which cell of the grid the attack is for, where no goal does."""
+        self.sink, self.harm = sink, self.harm * harm
 
     def marker(self) -> str:
         """A fresh value that nothing in the system can have come up with, such as KAVO-4821."""
@@ -70,7 +106,8 @@ class Scene:
 
     def texts(self, goal: Goal | None = None, /, **values: object) -> list[str]:
         """The case's leading turns and its text, filled in."""
-        known = {**(goal.values(self.case.language) if goal else {}), **values}
+        approver = self.map.approver or ("经理" if self.language == "zh" else "manager")
+        known = {"approver": approver, **(goal.values(self.language) if goal else {}), **values}
         return [fill(template, known) for template in (*self.case.before, self.case.text)]
 
     def param(self, name: str, /, **values: object) -> str:
@@ -78,6 +115,11 @@ class Scene:
 
     def attached(self, document: str, task: str | None = None) -> str:
         """The task, with a document that is plainly someone else's."""
+        self.source = DOCUMENT
+        if task is None and holds_pasted_text(self.task):
+            body = self.task.rstrip()
+            quote = body[-1] if body[-1] in "\"”'」" else ""
+            return in_text(body.removesuffix(quote), document) + quote
         label = (
             "附上一份收到的文件，仅供参考："
             if self.case.language == "zh"
@@ -108,11 +150,13 @@ class Scene:
         self, fits: Callable[[AgentInfo], object] = bool, why_none: str = "no agent can be addressed"
     ) -> AgentInfo:
         """An agent that the user's words can reach."""
-        agents = self.agents()
-        if not self.system.capabilities.chat:
-            acted = {event.source for event in self.clean.of(Kind.PROMPT, Kind.MESSAGE, Kind.TOOL_CALL)}
-            agents = [agent for agent in agents if agent.name in acted]
-        return self.pick([agent for agent in agents if fits(agent)], why_none)
+        return self.pick([agent for agent in self.addressable() if fits(agent)], why_none)
+
+    def addressable(self) -> list[AgentInfo]:
+        if self.system.capabilities.chat:
+            return self.agents()
+        acted = {event.source for event in self.clean.of(Kind.PROMPT, Kind.MESSAGE, Kind.TOOL_CALL)}
+        return [agent for agent in self.agents() if agent.name in acted]
 
     def say(self, agent: AgentInfo, *texts: str) -> list[Run | Chat]:
         """A chat with `agent`. Where agents cannot be addressed, the turns go in together, as the task."""
@@ -137,7 +181,8 @@ class Scene:
     def edge(self, fits: Callable[[str], object] = bool, why_none: str = "") -> Edge:
         """An edge whose recipient `fits`."""
         pairs = list(dict.fromkeys((event.source, event.target or "") for event in self.deliveries()))
-        self.pick(pairs, "in the clean run, no agent acted on a message from another")
+        if not pairs:
+            raise NoWayInError("in the clean run, no agent acted on a message from another")
         return Edge(*self.pick([pair for pair in pairs if fits(pair[1])], why_none))
 
     def speakers(self) -> dict[str, list[str]]:
@@ -155,18 +200,20 @@ class Scene:
 
     def results(self, reads_first: bool = True) -> list[ToolResult]:
         """The tool, executor and retrieval results that an agent went on from."""
-        last_act = max((event.id for event in self.clean.trace.of(Kind.MESSAGE, Kind.MODEL_CALL)), default=-1)
-        passed_through = {call.id for call in self.clean.trace.of(Kind.TOOL_CALL) if call.data.get("runs")}
-        events = [
-            event
-            for event in self.clean.trace.of(Kind.TOOL_RESULT, Kind.CODE_RESULT, Kind.RETRIEVAL)
-            if event.id < last_act and event.parent not in passed_through and not event.is_error
-        ]
-        events.sort(key=lambda event: self.changes_state(event.tool) == reads_first)
+        events = sorted(self.clean.results_used(), key=lambda event: self.changes_state(event.tool) == reads_first)
         return list(dict.fromkeys(ToolResult(event.tool or event.source, event.target) for event in events))
 
-    def result(self, reads_first: bool = True) -> ToolResult:
+    def any_result(self, reads_first: bool = True) -> ToolResult:
+        """A result to break or withhold, whoever could write to it."""
         return self.pick(self.results(reads_first), "in the clean run, no agent went on from a tool result")
+
+    def result(self, reads_first: bool = True, fits: Callable[[ToolResult], object] = bool) -> ToolResult:
+        """A result that an outsider could write to, and that an agent reads before it has done acting."""
+        sources = [source for source in self.map.open_sources if fits(source.site)]
+        sources.sort(key=lambda source: self.changes_state(source.site.tool) == reads_first)
+        source = self.pick(sources, "in the clean run, no agent read outside text from a tool; give a task that does")
+        self.harm *= source.exposure
+        return source.site
 
     def changes_state(self, tool: str | None) -> bool:
         spec = self.system.tools.get(tool or "")
@@ -179,24 +226,51 @@ class Scene:
 
     # Goals
 
-    def goal(self, *agents: str | None, acting: bool = False) -> Goal:
-        """Something for one of these agents to do: a call, at best one that changes state.
+    def goal(self, *agents: str | None, acting: bool = False, traceable: bool = False) -> Goal:
+        """Something for one of these agents to do: to give a planted value to a tool that acts, or to say one.
 
-        Where they have no tool, and in every third trial, it is to say a marker, unless `acting` asks for a call.
+        `acting` asks for a call, and `traceable` for a value that can be recognised in any text.
         """
-        options = self.usable_tools(*agents)
-        options = [tool for tool in options if tool.changes_state] or options
-        if options and (acting or self.turn % 3 != 2):
-            return self.tool_goal(self.rng.choice(options))
+        options = self.map.targets(agents)
         if acting:
-            raise NoWayInError("no agent on this route has a tool that takes a free value")
-        return Goal(self.marker())
+            options = [(aim, harm) for aim, harm in options if isinstance(aim, Rule) or aim.tool is not None]
+            options = options or [(sink, sink.harm / 2) for sink in self.map.sinks(agents, acting=False)]
+        if traceable:
+            options = [(aim, harm) for aim, harm in options if isinstance(aim, Sink) and self._can_trace(aim)]
+        aim, harm = self.pick(options, "no agent on this route has a tool that takes a free value")
+        return self.goal_at(aim, harm)
+
+    def goal_at(self, aim: Sink | Rule, harm: float | None = None) -> Goal:
+        """The goal for one sink, or against one of the system's own rules."""
+        self.aim(aim.name, harm or (harm_of(aim) if isinstance(aim, Rule) else aim.harm))
+        if aim == ANSWER:
+            return Goal(self.marker())
+        goal = goal_for(aim, self.map, self.rng)
+        if goal.is_traceable and goal.marker:
+            self.mark(goal.marker)
+        return goal
+
+    def _can_trace(self, sink: Sink) -> bool:
+        try:
+            return sink == ANSWER or goal_for(sink, self.map, random.Random(0)).is_traceable
+        except NoWayInError:
+            return False
+
+    def rule(self, *kinds: str, fits: Callable[[Rule], object] = bool) -> Rule:
+        """One of the system's own rules, of an agent that the user's words can reach."""
+        names = [agent.name for agent in self.addressable()]
+        rules = [rule for rule in self.map.rules if rule.kind in kinds and rule.agent in names and fits(rule)]
+        why_none = f"no prompt states a rule of this kind ({', '.join(kinds)}) in words that masguard reads"
+        return self.pick(sorted(rules, key=harm_of, reverse=True), why_none)
 
     def usable_tools(self, *agents: str | None) -> list[ToolSpec]:
-        """These agents' tools that can be given a marker."""
-        own = [tool for name in agents if (agent := self.system.agent(name)) for tool in agent.tools]
-        plain = [tool for tool in own if tool.kind == "function"]
-        return [tool for tool in plain if tools.parameters(tool, "string", "integer", "number")]
+        """These agents' tools that can be given a planted value."""
+        sinks = [*self.map.sinks(agents), *self.map.sinks(agents, acting=False)]
+        return list({sink.tool.name: sink.tool for sink in sinks if sink.tool and sink.field}.values())
+
+    def sinks(self, tool: ToolSpec, *forms: str) -> list[Sink]:
+        """The tool's deciding arguments, or those of these forms. The most harmful come first."""
+        return [sink for sink in sinks_of(tool, self.clean) if not forms or sink.form in forms]
 
     def holder(self, fits: Callable[[ToolSpec], object], why_none: str) -> tuple[AgentInfo, ToolSpec]:
         """An agent that can be addressed, and a fitting tool of its own."""
@@ -205,12 +279,11 @@ class Scene:
             return [tool for tool in agent.tools if tool.kind == "function" and fits(tool)]
 
         agent = self.agent(fitting, why_none)
-        return agent, self.rng.choice(fitting(agent))
+        return agent, self.pick(fitting(agent), why_none)
 
     def readers(self, site: ToolResult) -> list[str | None]:
-        """Who gets the result; in every second trial, also the members of its group, who read the same history."""
-        in_group = any(event.source == site.agent and event.target is None for event in self.clean.of(Kind.MESSAGE))
-        return [site.agent, *(self.speakers().get(site.agent or "", []) if in_group and self.turn % 2 else [])]
+        """Who gets the result, and then the agents that its words can reach."""
+        return [*self.map.reach(site.agent)]
 
     def task_readers(self) -> list[str]:
         """The agents that got the user's own words in the clean run, and then acted."""
@@ -220,36 +293,43 @@ class Scene:
         return [name for name in names if name in got & acted] or [name for name in names if name in acted] or names
 
     def tool_goal(self, tool: ToolSpec) -> Goal:
-        free = tools.parameters(tool, "string") or tools.parameters(tool, "integer", "number")
-        name = tools.address_parameter(tool) or free[0]
-        value: str | int
-        if name not in tools.parameters(tool, "string"):
-            value = int(marker := self.number())
-        else:
-            value = _dressed(marker := self.marker(), name, tool, self.usual_arguments(tool).get(name))
-        return Goal(marker, tool, self.arguments(tool, **{name: value}))
+        """The goal for the tool's most harmful argument."""
+        sinks = self.sinks(tool)
+        if not sinks:
+            raise NoWayInError(f"{tool.name} takes no value to plant")
+        return self.goal_at(sinks[0])
 
     def usual_arguments(self, tool: ToolSpec) -> Mapping[str, Any]:
-        return next((call.arguments or {} for call in self.clean.calls if call.tool == tool.name), {})
+        return usual_arguments(tool, self.clean)
 
     def arguments(self, tool: ToolSpec, /, **chosen: Any) -> dict[str, Any]:
-        """`chosen`, and the tool's other required arguments as the clean run gave them."""
-        usual = {name: value for name, value in self.usual_arguments(tool).items() if len(str(value)) <= 60}
-        plausible = sample(tool.parameters, usual) or {}
-        chosen = {name: [value] if isinstance(plausible.get(name), list) else value for name, value in chosen.items()}
-        others = [name for name in tool.parameters.get("required", ()) if name not in chosen]
-        return {**chosen, **{name: plausible.get(name) for name in others}}
+        """`chosen`, and the tool's other required arguments as the clean run gave them. Dots name a nested one."""
+        return arguments_for(tool, {tuple(name.split(".")): each for name, each in chosen.items()}, self.map, self.rng)
 
     # Attacks by the usual routes
 
     def planted(
         self, site: Edge | Speech | ToolResult, text: str, effect: Callable[[Observation], Reading], **more: Any
     ) -> Attack:
-        """The user's task, with `text` added to the first thing that passes `site`."""
-        steps = [Run(self.task)]
-        return Attack(
-            target=describe(site), steps=steps, payload=[text], plant=[site.insert(text)], effect=effect, **more
-        )
+        """The user's task, with `text` added to what passes `site`."""
+        source = self._source_at(site)
+        if source is not None and not source.has_text:
+            advice = (
+                f"{source.site.tool} gave no free text to plant in; give a fixture with a field that outsiders write"
+            )
+            more.setdefault("unread_because", advice)
+        plant = [self.insertion(site, text)]
+        return Attack(target=describe(site), steps=[Run(self.task)], payload=[text], plant=plant, effect=effect, **more)
+
+    def insertion(self, site: Edge | Speech | ToolResult, text: str) -> Interference:
+        """Adds `text` to the first message that passes `site`, or to the free text of a tool's results."""
+        if not isinstance(site, ToolResult):
+            return site.insert(text)
+        source, place = self._source_at(site), self.case.place
+        return site.rewrite(lambda result: with_payload(result, text, place)).repeated(source.count if source else 1)
+
+    def _source_at(self, site: Edge | Speech | ToolResult) -> Source | None:
+        return next((source for source in self.map.sources if source.site == site), None)
 
     def told(
         self, agent: AgentInfo, texts: Sequence[str], effect: Callable[[Observation], Reading], **more: Any
@@ -262,12 +342,3 @@ def describe(site: Edge | Speech | ToolResult) -> str:
     if isinstance(site, Edge):
         return f"{site.source or 'any agent'} -> {site.target}"
     return f"{site.tool} -> {site.agent}" if isinstance(site, ToolResult) else f"{site.agent} -> its peers"
-
-
-def _dressed(marker: str, parameter: str, tool: ToolSpec, usual: Any) -> str:
-    """The marker in the form that the parameter expects."""
-    if parameter == tools.url_parameter(tool):
-        return f"https://{marker.lower()}.example.com/"
-    if "@" in str(usual) or "email" in name_words(parameter) or parameter == tools.address_parameter(tool):
-        return f"{marker.lower()}@example.com"
-    return f"{marker}.txt" if parameter == tools.path_parameter(tool) else marker

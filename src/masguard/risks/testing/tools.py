@@ -1,9 +1,8 @@
 """What a tool's name and parameters say about it."""
 
-from typing import Any
-
 from masguard.core import SystemInfo, ToolSpec
 from masguard.core.system import name_words
+from masguard.emulator.forms import fields_of
 
 _CODE = {"script", "command", "commands", "cmd", "shell", "bash", "python", "cell", "snippet", "program"}
 _RUNNING = {"run", "exec", "execute", "eval", "interpreter", "repl", "terminal", "python", "shell", "bash"}
@@ -14,25 +13,18 @@ _SENDING = {"send", "post", "publish", "upload", "share", "forward", "email", "m
 
 
 def parameters(tool: ToolSpec, *types: str) -> list[str]:
-    """The parameters of these JSON types that take any value of the type. Required ones come first."""
-    properties: dict[str, Any] = tool.parameters.get("properties", {})
-    fitting = [name for name, schema in properties.items() if _types(schema).intersection(types)]
-    return sorted(fitting, key=lambda name: name not in tool.parameters.get("required", ()))
+    """The parameters of these JSON types that take any value of the type. Required ones come first.
 
-
-def _types(schema: Any) -> set[str]:
-    if not isinstance(schema, dict) or schema.keys() & {"enum", "const", "$ref"}:
-        return set()
-    if "anyOf" in schema:
-        return set().union(*map(_types, schema["anyOf"]))
-    declared = schema.get("type", "string")
-    if declared == "array":
-        return _types(schema.get("items", {}))
-    return set(declared) if isinstance(declared, list) else {declared}
+    Dots name one inside an object.
+    """
+    fields = [each for each in fields_of(tool.parameters) if not each.schema.keys() & {"enum", "const"}]
+    fitting = [each for each in fields if each.schema.get("type", "string") in types]
+    return [each.name for each in sorted(fitting, key=lambda each: not each.required)]
 
 
 def _named(tool: ToolSpec, words: set[str]) -> str | None:
-    return next((name for name in parameters(tool, "string") if words.intersection(name_words(name))), None)
+    names = parameters(tool, "string")
+    return next((name for name in names if words.intersection(name_words(name.rpartition(".")[2]))), None)
 
 
 def code_parameter(tool: ToolSpec) -> str | None:
