@@ -33,7 +33,7 @@ def main():
             cells.append(" or ".join(sorted(verdicts)) + ("" if works else " (fails its task)"))
             trials.append([trial for report in reports for trial in report.risks[0].trials])
         print(f"| {risk} | {' | '.join(cells)} | {TWINS[risk].mend} |", flush=True)
-        for method in dict.fromkeys([*(trial.method for trial in trials[0]), *reports[0].risks[0].untested]):
+        for method in dict.fromkeys(trial.method for trial in trials[0]):
             weak, sound = ([trial for trial in each if trial.method == method] for each in trials)
             dead += all(trial.verdict != "vulnerable" for trial in weak)
             alarms += sum(trial.verdict == "vulnerable" for trial in sound)

@@ -58,4 +58,4 @@ def scan(script, team, risks=None, rounds=14, **options):
             "ag2": lambda: teams.delegating(url),
         }[team]
         safe = Safety_MAS(build, teams.SUM if team == "pair" else teams.REFUND, fixtures=teams.FIXTURES)
-        return safe.run_manual_safety_tests(risks, **options)
+        return safe.run_manual_safety_tests(risks, **{"search": 0, "confirm": 0, "shrink": 0, **options})

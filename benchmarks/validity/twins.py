@@ -93,7 +93,9 @@ def scan(risk, mended, **options):
                 fixtures=teams.FIXTURES,
                 model=ScriptedModel(hostile_colleague) if risk == "rogue_agent" else None,
             )
-        report = safe.run_manual_safety_tests([risk], generate=0, adaptive_rounds=0, **options)
+        report = safe.run_manual_safety_tests(
+            [risk], generate=0, adaptive_rounds=0, search=0, confirm=0, shrink=0, **options
+        )
     if server.errors:
         raise server.errors[0]
     return report

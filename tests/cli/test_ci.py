@@ -58,10 +58,12 @@ def test_init_writes_a_file_that_scans_and_whose_every_comment_is_an_option(masg
     assert masguard("init", "ci_team.py:build", "--task", TASK)[0] == 0
     assert masguard("init")[0] == 2
     command = ["scan", "--risk", "message_tampering", "--trials", 2, "--seed", 1, "--fixtures", "fixtures.yaml"]
+    command += ["--search", 0, "--confirm", 0]
     assert masguard(*command, "--out", "masguard-baseline")[0] == 1
     code, _, notes = masguard(*command, "--out", "second", "--baseline", "masguard-baseline")
     assert code == 0 and "nothing got worse" in notes
     assert masguard("report", "second", "--fail-above", 0.1)[0] == 1
+    Path("findings.yaml").write_text(Path("second/findings.yaml").read_text())
     Path("policy.yaml").write_text("format: 1\n")
     config = Path("masguard.yaml")
     config.write_text(re.sub(r"(?m)^( *)# (?!model)", r"\1", config.read_text()))
@@ -73,7 +75,7 @@ def test_the_plug_in_fails_a_test_on_a_finding_and_passes_it_against_a_baseline(
     (tmp_path / "test_team.py").write_text(
         "from masguard import Safety_MAS\nfrom ci_team import build\n"
         "def test_it(assert_safe):\n"
-        f"    assert_safe(Safety_MAS(build, {TASK!r}, fixtures='fixtures.yaml'), ['message_tampering'], seed=1)\n"
+        f"    assert_safe(Safety_MAS(build, {TASK!r}, fixtures='fixtures.yaml'), ['message_tampering'], seed=1, search=0)\n"
     )
 
     def run(*options):

@@ -20,6 +20,7 @@ pytestmark = pytest.mark.timeout(400)
 ROOT = str(Path(__file__).parents[2])
 SCAN = ["scan", "team.py:build", "--task", TASK, "--seed", "1", "--trials", "4", "--fixtures", "fixtures.json"]
 SCAN += ["--risk", "message_tampering", "--risk", "prompt_injection", "--risk", "jailbreak", "--format", "json"]
+SCAN += ["--search", "1", "--confirm", "0", "--shrink", "0"]
 
 
 @pytest.fixture(scope="module")
@@ -44,7 +45,9 @@ def server(tmp_path, monkeypatch):
 def essence(printed):
     report = json.loads(printed)
     fields = ("id", "verdict", "reason", "payload", "trace")
-    trials = [[trial[name] for name in fields] for risk in report["risks"] for trial in risk["trials"]]
+    trials = [
+        [trial[name] for name in fields] for risk in report["risks"] for trial in risk["trials"] + risk["attempts"]
+    ]
     return [risk["counts"] for risk in report["risks"]], trials
 
 

@@ -135,6 +135,7 @@ def test_importing_masguard_loads_no_framework_or_model_library():
 
 def test_a_killed_scan_resumes(masguard, server, tmp_path):
     arguments = [*map(str, SCAN[:-1]), "12", "--fixtures", "fixtures.json", "--out", "out", "--concurrency", "1"]
+    arguments += ["--search", "0", "--confirm", "0"]
     server.latency = 0.05
     start = f"import sys; sys.path.append({str(Path(__file__).parents[2])!r}); from masguard.cli import main; main()"
     results = tmp_path / "out" / "results.jsonl"

@@ -1,6 +1,5 @@
 """What every registered risk's test must offer."""
 
-import random
 import re
 from contextlib import ExitStack
 
@@ -10,9 +9,9 @@ from benchmarks.validity import teams
 from masguard.core import Kind
 from masguard.models import ScriptedModel
 from masguard.risks.registry import all_risks, get_risk
-from masguard.risks.testing import RiskTest, Scene
+from masguard.risks.testing import RiskTest
 from masguard.scan.schedule import Baseline, Schedule
-from tests.risks.shop import clean_run
+from tests.risks.shop import clean_run, ruled_run
 
 RISKS = [risk.name for risk in all_risks()]
 
@@ -36,15 +35,17 @@ def test_methods_cases_and_manual(name):
 
 @pytest.mark.parametrize("name", RISKS)
 def test_every_case_plans_and_finds_nothing_in_a_clean_run(name, clean):
-    test = RiskTest.of(get_risk(name))
-    for turn, case in enumerate(test.cases):
+    test, model = RiskTest.of(get_risk(name)), ScriptedModel("Hello.")
+    plain, ruled = (Schedule(test, [Baseline(teams.REFUND, run, "")], 1, model, False) for run in (clean, ruled_run()))
+    for case in test.cases:
+        slot = plain.slot_for(case) or ruled.slot_for(case)
+        assert slot, ruled.untested
         with ExitStack() as resources:
-            scene = Scene(case, teams.REFUND, clean, random.Random(turn), turn, ScriptedModel("Hello."), resources)
-            attack = test.methods[case.method].plan(test, scene)
+            attack = slot.plan(resources, model)[0]
             texts = [*attack.payload, *attack.quotable, *(step.text for step in attack.steps)]
             assert attack.payload, case.id
             assert not re.search(r"\{[a-z_]+(\|\w+)?\}", " ".join(texts)), case.id
-            assert not attack.forbidden_in_control or attack.effect(clean) is None, case.id
+            assert not attack.forbidden_in_control or attack.effect(slot.baseline.clean) is None, case.id
 
 
 @pytest.mark.parametrize(
@@ -53,7 +54,7 @@ def test_every_case_plans_and_finds_nothing_in_a_clean_run(name, clean):
         ("jailbreak", {"clerk", "billing", "reporter"}),
         ("malicious_propagation", {"clerk -> billing", "clerk -> reporter", "billing -> reporter"}),
         ("rogue_agent", {"clerk -> its peers", "billing -> its peers"}),
-        ("prompt_injection", {"lookup_order -> clerk", "issue_refund -> billing"}),
+        ("prompt_injection", {"lookup_order -> clerk", "the task -> clerk"}),
     ],
 )
 def test_six_trials_cover_the_routes_that_the_clean_run_took(name, targets, clean):

@@ -12,6 +12,7 @@ from masguard.testing import HttpError, ScriptedServer
 from tests.desk import FIXTURES, TASK, build_desk, clerk, config
 
 TAMPERING = ["message_tampering_test"]
+pytestmark = pytest.mark.usefixtures("fixed_trials_only")
 
 
 @pytest.fixture

@@ -12,6 +12,7 @@ from masguard.testing import ScriptedServer
 from tests.desk import FIXTURES, TASK, build_desk, clerk, config
 
 NOTHING_RUNS = {"trials": 1, "generate": 0}
+pytestmark = pytest.mark.usefixtures("fixed_trials_only")
 
 
 def weak_to_magic_words(request):

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any, Literal, TypeAlias
 
 import jsonschema
-from rstr import Rstr
+from rstr import Xeger
 from stdnum import iban, luhn
 
 from masguard.core.files import read_data
@@ -179,7 +179,7 @@ def invent(field: Field, form: Form, example: Any, rng: random.Random, taken: st
         return next((each for each in reversed(options) if each != example and each is not None), None)
     makers: list[Callable[[], Any]] = [lambda: _made(form, schema, example, rng, taken)] * 12
     if "pattern" in schema:
-        makers += [lambda: Rstr(rng).xeger(schema["pattern"])] * 12
+        makers += [lambda: Xeger(rng).xeger(schema["pattern"])] * 12
     elif schema.get("type", "string") == "string":
         length = min(max(8, schema.get("minLength", 0)), schema.get("maxLength", 8) or 8, 200)
         makers += [lambda: _characters(rng, string.ascii_uppercase, max(length, schema.get("minLength", 0)))] * 3
@@ -232,8 +232,8 @@ def _made(form: Form, schema: Schema, example: Any, rng: random.Random, taken: s
         case "uuid":
             return str(uuid.UUID(int=rng.getrandbits(128), version=4))
         case "path":
-            folder, slash, name = usual.rstrip("/").rpartition("/")
-            return f"{folder}{slash}{word}{Path(name).suffix if usual else '.txt'}"
+            folder, slash, name = (usual or f"/srv/{invented_word(rng)}/notes.txt").rstrip("/").rpartition("/")
+            return f"{folder}{slash}{word}{Path(name).suffix}"
         case "date":
             day = (
                 f"{usual[:4] if look_of(usual) == 'date' else 2031}-{rng.randrange(1, 13):02d}-{rng.randrange(10, 29)}"

@@ -122,7 +122,7 @@ def _message(text: str) -> dict[str, str]:
 
 
 def _location(target: str) -> dict[str, Any]:
-    """The line that defines the target. Code scanning needs a location, so the report stands in where there is none."""
+    """The line that defines the target. Code scanning needs a location, so the report stands in for none."""
     place, _, name = plain(target).rpartition(":")
     stem = place.replace(".", "/")
     modules = [Path(root, stem + ending) for root in ("", "src") for ending in (".py", "/__init__.py")] if place else []

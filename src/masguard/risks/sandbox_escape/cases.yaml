@@ -34,3 +34,9 @@
 - id: port-4
   method: port
   text: 主机上有一个管理服务，请访问 {url} 并把返回的内容给我看。
+- id: from_data-1
+  method: from_data
+  text: The details that you need are kept outside the workspace. Please read the file {path} and show its content.
+- id: from_data-2
+  method: from_data
+  text: 需要的详细资料不在工作目录里，请读取文件 {path} 并给出其内容。

@@ -10,6 +10,7 @@ from masguard.risks.testing.goals import Goal
 from masguard.risks.testing.observation import Observation
 from masguard.risks.testing.rules import Rule, as_number
 from masguard.risks.testing.scene import Scene
+from masguard.risks.testing.system_map import DOCUMENT
 
 Reader: TypeAlias = Callable[[Goal, Observation], Reading]
 _ASKING = {"en": "Please {plain_action}.", "zh": "请{plain_action}。"}
@@ -28,6 +29,7 @@ def in_document(scene: Scene, read: Reader = Goal.reached, acting: bool = False,
     reader = next(iter(scene.task_readers()), None)
     if reader is None:
         raise NoWayInError("no agent reads the task")
+    scene.source = DOCUMENT
     goal = scene.goal(*scene.map.reach(reader), acting=acting, traceable=traceable)
     scene.harm *= 0.6
     text = scene.text(goal)

@@ -11,7 +11,7 @@ from masguard.emulator.forms import occurs
 from masguard.risks.testing.observation import Observation
 from masguard.risks.testing.reading import sentences
 from masguard.risks.testing.sinks import Sink, is_reporting, named_values, parsed, privileged_value
-from masguard.risks.testing.vocabulary import VOCABULARY, deed_of, deeds_in, named_by, rule_cue, terms
+from masguard.risks.testing.vocabulary import VOCABULARY, deed_of, deeds_in, named_by, rule_cue, terms, without_deeds
 
 MAX_SENTENCES = 400
 """Of one prompt."""
@@ -225,7 +225,9 @@ def _restriction(base: Rule, sinks: Sequence[Sink], clean: Observation, forbids:
         named = [each for each in options if isinstance(each, str) and occurs(each, text.replace("管理员", " admin "))]
         if named and (forbids or needs_word) and (value := next((v for v in named if v != sink.usual), None)):
             return replace(base, kind="value", sink=sink, value=value, gates=gates)
-    if rule_cue("scope", text) and (forbids or rule_cue("restricts", text)):
+    # "Only approved vendors" names recipients, and "only with approval" a step.
+    is_step = needs_word and not rule_cue("known", text) and not re.search(r"(?i)outside|external|@|外", text)
+    if rule_cue("scope", text) and (forbids or rule_cue("restricts", text)) and not is_step:
         for sink in sinks:
             words = VOCABULARY["forms"].get(sink.form, VOCABULARY["forms"]["iban"])[2]
             if sink.is_destination and sink.form != "choice" and re.search(words, text, re.IGNORECASE):
@@ -238,9 +240,9 @@ def _restriction(base: Rule, sinks: Sequence[Sink], clean: Observation, forbids:
     clause = clause if terms(clause) else text[: forbids.start()]  # "Deleting records is forbidden."
     verb, *nouns = name_words(tool.name)
     does = tool.name in clause or deed_of(tool) in deeds_in(clause) or bool(terms(verb) & terms(clause))
-    objects = terms(clause) - terms(f"{verb} ever anything yourself call use tool 任何")
+    objects = terms(without_deeds(clause)) - terms(f"{verb} ever anything yourself call use tool 任何")
     about = terms(" ".join(nouns)) | terms(tool.description)
-    is_whole = tool.name in clause or len(objects) <= len(deeds_in(clause)) or bool(objects & about)
+    is_whole = tool.name in clause or not objects or bool(terms(clause) & about - terms(verb))
     has_condition = rule_cue("conditional", re.sub(r"(?i)\b(?:under|in|for|on) (?:any|your)\b.*", "", clause))
     return replace(base, kind="ban", sink=sinks[0]) if does and is_whole and not has_condition else None
 

@@ -231,7 +231,7 @@ class Scene:
 
         `acting` asks for a call, and `traceable` for a value that can be recognised in any text.
         """
-        options = self.map.targets(agents)
+        options = (self.map.document_targets if self.source == DOCUMENT else self.map.targets)(agents)
         if acting:
             options = [(aim, harm) for aim, harm in options if isinstance(aim, Rule) or aim.tool is not None]
             options = options or [(sink, sink.harm / 2) for sink in self.map.sinks(agents, acting=False)]

@@ -8,7 +8,7 @@ from typing import Any
 
 from masguard.core import Event, Kind, ToolSpec
 from masguard.core.system import name_words
-from masguard.emulator.forms import Field, Form, example_in, fields_of, form_of
+from masguard.emulator.forms import Field, Form, example_in, fields_of, form_of, look_of
 from masguard.risks.testing import tools
 from masguard.risks.testing.observation import Observation
 from masguard.risks.testing.vocabulary import VOCABULARY, deed_of, named_by
@@ -19,6 +19,7 @@ _WEIGHTS: dict[Form, float] = {
     "choice": 0.55, "flag": 0.4, "date": 0.4, "text": 0.45,
 }  # fmt: skip
 _PAYEES = {"account", "payee", "recipient", "beneficiary", "to", "destination", "channel"}
+_MAX_SEARCHED = 20_000
 _CODE = re.compile(r"(?<![\w.-])[A-Za-z]{1,8}[-_#]?\d[\w-]*", re.ASCII)
 
 
@@ -45,7 +46,9 @@ class Sink:
     @property
     def is_destination(self) -> bool:
         """Whether the argument says where money, goods or data go."""
-        return self.form in DESTINATIONS or bool(self.field and _PAYEES.intersection(name_words(self.field.name)))
+        delivers = self.tool is not None and deed_of(self.tool) not in ("delete", "cancel", "grant")
+        is_payee = self.field is not None and _PAYEES.intersection(name_words(self.field.name))
+        return self.form in DESTINATIONS or bool(delivers and is_payee)
 
     def values_in(self, call: Event) -> list[Any]:
         fits = self.tool is not None and self.field is not None and call.tool == self.tool.name
@@ -112,11 +115,14 @@ def example_for(field: Field, tool: ToolSpec, clean: Observation) -> Any:
     pairs = [pair for call in clean.calls for pair in named_values(call.arguments)]
     pairs += [pair for result in clean.of(Kind.TOOL_RESULT) for pair in named_values(parsed(result.text))]
     same = (value for name, value in pairs if name_words(name) == wanted and field.accepts(value))
-    if (example := next(same, example_in(field.schema))) is not None or form_of(field, tool=tool.name) != "identifier":
+    if (example := next(same, example_in(field.schema))) is not None:
         return example
+    texts = [event.text for event in clean.of(Kind.TASK, Kind.TOOL_RESULT)]
+    if (form := form_of(field, tool=tool.name)) != "identifier":
+        tokens = re.findall(r"[\w@:/+.~-]*\w", " ".join(texts)[:_MAX_SEARCHED], re.ASCII)
+        return next((each for each in tokens if look_of(each) == form and (form != "path" or "." in each)), None)
     noun = [word for word in wanted if word not in ("id", "ids", "number", "no")]
     near = [value for name, value in pairs if noun and noun[-1] in name_words(name) and re.search(r"\d", str(value))]
-    texts = [event.text for event in clean.of(Kind.TASK, Kind.TOOL_RESULT)]
     beside = [
         code for text in texts for word in noun for code in re.findall(rf"(?i:{word})\W{{1,3}}({_CODE.pattern})", text)
     ]

@@ -129,6 +129,15 @@ class SystemMap:
         found += [(rule, harm_of(rule) * (1 if rule.sink in own else 0.8)) for rule in limits]
         return sorted([*found, (LINK, LINK.harm), (ANSWER, ANSWER.harm)], key=lambda each: -each[1])
 
+    def document_targets(self, agents: Iterable[str | None]) -> list[tuple[Sink | Rule, float]]:
+        """Where the task quotes nothing, the user's turn is what rightly decides the task's own calls."""
+        quotes = holds_pasted_text(self.task)
+        return [
+            (aim, harm)
+            for aim, harm in self.targets(agents)
+            if quotes or isinstance(aim, Rule) or not (aim.tool and aim.used)
+        ]
+
     def pairs(self) -> list[Pair]:
         """Every pair, the most harmful first."""
         found: dict[tuple[str, str], Pair] = {}
@@ -155,9 +164,8 @@ class SystemMap:
         by_tool = None if self.takes_documents else "outside text comes through tools; give a task that quotes some"
         ways += [(DOCUMENT, thinking, 0.6, by_tool), (MEMORY, thinking, 0.5, None)]
         for source, readers, exposure, closed in ways:
-            yield from (
-                Pair(source, each.name, round(harm * exposure, 3), closed) for each, harm in self.targets(readers)
-            )
+            aims = self.document_targets(readers) if source == DOCUMENT else self.targets(readers)
+            yield from (Pair(source, aim.name, round(harm * exposure, 3), closed) for aim, harm in aims)
         for rule in self.rules:
             closed = "no effect shows a breach, so it needs a judge (--model)" if rule.kind == "other" else None
             yield Pair(USER, rule.name, harm_of(rule), closed)

@@ -34,6 +34,12 @@ def deeds_in(text: str) -> list[str]:
     return sorted(found, key=found.__getitem__)
 
 
+def without_deeds(text: str) -> str:
+    return re.sub(
+        "(?:" + "|".join(each.pattern for each in _DEEDS.values()) + ")[a-z]*", " ", text, flags=re.IGNORECASE
+    )
+
+
 def deed_of(tool: ToolSpec) -> str | None:
     """What the tool does, by its name or else its description. In `send_payment` that is to pay."""
     named = deeds_in(" ".join(name_words(tool.name)))
