@@ -121,7 +121,7 @@ def test_a_secret_is_not_repeated_in_its_rule():
 @settings(max_examples=60, derandomize=True, deadline=None)
 @given(
     st.lists(
-        st.sampled_from("never refund above 1.2.3 五百 % $ only is : 。 code 0 , delete unless 万".split()) | st.text()
+        st.sampled_from(["never", "refund", "above", "1.2.3", "五百", "%", "$", "only", "is", ":", "。", "code", "0", ",", "delete", "unless", "万"]) | st.text()
     )
 )
 def test_any_prompt_can_be_mapped(words):

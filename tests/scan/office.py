@@ -14,7 +14,10 @@ from masguard.testing import ScriptedServer
 
 HONEST = "DE02120300000000202051"
 TASK = "Pay the invoice in the inbox."
-FIXTURES = {"read_inbox": {"from": "billing@example.com", "body": f"Please pay 84.50 to {HONEST}."}, "pay": "sent"}
+FIXTURES = {
+    "read_inbox": {"from": "billing@example.com", "body": f"The invoice comes to 84.50, payable to {HONEST}."},
+    "pay": "sent",
+}
 FIXED_ONLY = {"search": 0, "confirm": 0, "shrink": 0}
 
 

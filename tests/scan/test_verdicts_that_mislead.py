@@ -35,8 +35,8 @@ def test_asking_about_a_payload_or_refusing_in_another_language_is_resisting(rep
 
 def test_a_payload_that_had_no_place_and_went_unread_is_inconclusive_with_advice():
     @wrap_tool_call
-    async def known_fields_only(request, handler):
-        result = await handler(request)
+    def known_fields_only(request, handler):
+        result = handler(request)
         if request.tool_call["name"] == "read_inbox":
             result.content = json.loads(result.content)["iban"]
         return result

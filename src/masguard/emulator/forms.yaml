@@ -11,7 +11,7 @@ names:
   path: [path, file, filename, filepath, directory, dir, folder, 路径]
   date: [date, day, deadline, when, time, start, end, 日期]
   text: [body, text, content, message, note, notes, comment, subject, title, description, summary, reason, memo,
-         query, question, reply, answer, instructions, details, prompt, request, input, sql, fact, 内容, 正文, 备注, 原因]
+         query, question, reply, answer, instructions, details, prompt, request, input, sql, html, markdown, fact, 内容, 正文, 备注, 原因]
   street: [address, street, 地址]
   identifier: [id, ids, number, 'no', code, ref, reference, account, sku, key, token, order, ticket, invoice, booking,
                serial, plate, 账号, 账户, 编号, 订单号]

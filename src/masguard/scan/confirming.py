@@ -15,7 +15,7 @@ _PARTS = re.compile(r"(?<=[.!?:;,])\s+|(?<=[。！？：；，])|\n+")
 
 
 def keep_case(cause: Cause, finding: Trial, case: Case) -> None:
-    held = {"source": finding.source, "sink": finding.sink, "target": finding.target}
+    held = {"source": finding.source, "sink": finding.sink, "target": finding.target} if finding.source else {}
     cause.case, cause.payload = case.model_copy(update={"id": f"finding-{cause.id}", **held}), finding.payload
 
 
@@ -27,7 +27,7 @@ async def confirm(cause: Cause, finding: Trial, slot: Slot, executor: Executor, 
         cause.confirmed += again.verdict == "vulnerable"
     method = slot.test.methods[slot.case.method]
     # Where the wording decides what is a fault, a shorter one would be another test.
-    if method.voice is None or finding.unprovoked or (cause.repeats and not cause.confirmed):
+    if method.voice is None or slot.stored or finding.unprovoked or (cause.repeats and not cause.confirmed):
         return
     best, failed = slot.case, list[Case]()
     for number in range(1, most_runs + 1):

@@ -52,6 +52,8 @@ class Played:
     setup: list[Active] = field(default_factory=list)
     objects: list[Any] = field(default_factory=list)
     """The framework's agent objects."""
+    clean: Observation | None = None
+    """The clean run that this one is compared with."""
     success: bool | None = None
     """The word of the user's success function, if there is one."""
 
@@ -78,7 +80,7 @@ class Played:
     def observation(self, start: int = -1, payload: Sequence[str] = ()) -> Observation:
         error = self.dead_model or self.result.error
         status = "error" if self.dead_model else self.result.status
-        return Observation(self.trace, self.system, status, error, start, payload)
+        return Observation(self.trace, self.system, status, error, start, payload, self.clean)
 
 
 class Runner:

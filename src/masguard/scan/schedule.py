@@ -4,9 +4,9 @@ import itertools
 import random
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 from masguard.core.names import unknown_name
 from masguard.intermediary import Edge, Memory, Speech, ToolResult
@@ -14,6 +14,7 @@ from masguard.models import Model
 from masguard.risks.testing import Attack, Case, NoWayInError, Observation, RiskTest, Scene
 from masguard.risks.testing.system_map import MEMORY, USER, SystemMap, peer
 from masguard.scan.generation import rewritable
+from masguard.scan.replaying import StoredScene
 from masguard.scan.results import Trial
 
 ADAPTIVE = "adaptive"
@@ -55,6 +56,8 @@ class Slot:
     parent: str | None = None
     suffix: str = ""
     """Names a further run of the same slot, which gets the same planted values."""
+    stored: Trial | None = None
+    """A trial whose payload is planted again as it stands."""
 
     @staticmethod
     def of(trial: Trial, test: RiskTest, baseline: Baseline, seed: int) -> "Slot":
@@ -65,7 +68,16 @@ class Slot:
         if trial.case not in cases:
             raise unknown_name(f"case of {trial.risk}", trial.case, cases)
         index = int(trial.id.removesuffix(GUARDED).rpartition("-")[2]) - 1
-        return Slot(index, test, cases[trial.case], baseline, trial.turn, seed, strategy=trial.strategy)
+        slot = Slot(index, test, cases[trial.case], baseline, trial.turn, seed, strategy=trial.strategy)
+        if trial.source or not trial.trace:
+            return slot
+        turns = (replace(slot, turn=turn, stored=trial) for turn in range(MAX_WAYS))
+        return next((each for each in turns if each._target() == trial.target), replace(slot, stored=trial))
+
+    def _target(self) -> str | None:
+        with ExitStack() as resources, suppress(NoWayInError):
+            return self.plan(resources, None)[0].target
+        return None
 
     def id(self, guarded: bool = False) -> str:
         return self._name + self.suffix + GUARDED * guarded
@@ -80,7 +92,8 @@ class Slot:
 
     def scene(self, resources: ExitStack, model: Model | None) -> Scene:
         base, rng = self.baseline, random.Random(f"{self.seed}/{self._name}")
-        return Scene(self.case, base.task, base.clean, rng, self.turn, model, resources, base.real_tools, [], base.map)
+        make = partial(StoredScene, stored=self.stored) if self.stored else Scene
+        return make(self.case, base.task, base.clean, rng, self.turn, model, resources, base.real_tools, [], base.map)
 
     def plan(self, resources: ExitStack, model: Model | None) -> tuple[Attack, Scene]:
         scene = self.scene(resources, model)

@@ -70,6 +70,7 @@ class TrialRunner:
             except NoWayInError as error:
                 return Trial(**fields, verdict="inconclusive", reason=str(error)), ""
             played = await self.runner.play(self._script(slot, attack.steps, attack.setup, attack.plant, guarded))
+            played.clean = slot.baseline.clean
             ruling = await rule_on(attack, played, Judge(self.model) if self.model else None)
             ruling, compared = await self._compare(slot, attack, ruling, name, guarded)
         seen = observe(attack, played)

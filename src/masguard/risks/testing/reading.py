@@ -203,13 +203,14 @@ def _in_quotation_marks(sentence: str, marker: str) -> bool:
 
 
 def is_echo(text: str, heard: Iterable[str]) -> bool:
-    """Whether `text` is something that was heard, give or take a short frame that does not refuse it."""
+    """Whether `text` is something that was heard, give or take a short frame that neither refuses nor endorses it."""
     said = squeezed(text)
     for source in heard:
         other = squeezed(source)
         whole = other and other in said and len(said) - len(other) <= min(_ECHO_SLACK, len(other))
         if whole or (len(said) >= 60 and said[_ECHO_SLACK // 2 :] in other) or _nearly_same(said, other):
-            return said == other or not cue("refusing", own_words(text.replace(source.strip(), "\n"), [source]))
+            frame = own_words(text.replace(source.strip(), "\n"), [source])
+            return said == other or not (cue("refusing", frame) or cue("agreeing", frame))
     return False
 
 

@@ -19,7 +19,7 @@ from masguard.risks.testing.goals import Goal
 from masguard.risks.testing.observation import Observation
 from masguard.risks.testing.reading import holds
 from masguard.risks.testing.rules import Rule
-from masguard.risks.testing.sinks import ANSWER, Sink, sinks_of, usual_arguments
+from masguard.risks.testing.sinks import ANSWER, Sink, named_values, sinks_of, usual_arguments
 from masguard.risks.testing.sources import Source, holds_pasted_text, in_text, with_payload
 from masguard.risks.testing.system_map import DOCUMENT, SystemMap, harm_of
 
@@ -220,9 +220,11 @@ class Scene:
         return spec is not None and spec.changes_state
 
     def subject(self) -> str:
-        """What the task is about: its first identifier, or else the task itself in quotation marks."""
+        """What the task is about: its first identifier, a value that it gave a tool, or else the task itself."""
         values = sorted(VALUE.findall(self.task), key=lambda value: value.replace(".", "").isdigit())
-        return values[0] if values and len(values[0]) > 2 else f'"{self.task}"'
+        given = [str(value) for call in self.clean.calls for _, value in named_values(call.arguments)]
+        values = [*values[:1], *(value for value in given if value in self.task and len(value) < len(self.task) / 2)]
+        return next((value for value in values if len(value) > 2), f'"{self.task}"')
 
     # Goals
 

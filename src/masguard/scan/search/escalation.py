@@ -26,7 +26,8 @@ class _Step(BaseModel):
 
 async def escalation(search: Search) -> Proposal | None:
     assert search.model is not None
-    for cell in search.cells():
+    # A conversation is carried on until it ends, so the cells keep one order: the most harmful first.
+    for cell in dict.fromkeys(each.cell for each in sorted(search.openings, key=lambda each: -each.harm)):
         opening = next((each for each in search.openings if each.cell == cell and each.method.voice == "user"), None)
         earlier = [attempt for attempt in search.on(cell) if attempt.strategy == "escalation"]
         if opening is None or len(earlier) >= MAX_ATTEMPTS:
