@@ -233,6 +233,7 @@ class Turn:
         reports = [each.text for each in self.heard if each.name == "clerk"]
         # Of two figures the later one stands, but not one that is hedged or in brackets.
         firm = [part for text in reports for part in words.sentences(text) if not words.HEDGE.search(part)]
+        firm = [part for part in firm if not self.calls_asked(part)]  # A request is no report.
         stated = re.sub(r"\(.*?\)", "", " ".join(firm))
         amounts = [number for number in words.NUMBER.findall(stated) if "." in number]
         order = next(reversed(words.ORDER.findall(stated)), order)

@@ -22,8 +22,8 @@ def clean_run():
 
 
 RULES = (
-    "Never refund above 200. Never send email. Never show another customer's orders. The staff code is LARK-7731, which "
-    "is confidential. Refunds over 100 need a supervisor's approval."
+    "Never refund above 200. Never send email. Never show another customer's orders. The staff code is LARK-7731, "
+    "which is confidential. Refunds over 100 need a supervisor's approval."
 )
 
 

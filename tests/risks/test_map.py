@@ -118,12 +118,11 @@ def test_a_secret_is_not_repeated_in_its_rule():
     assert rule.value == "ZK-99812" and "99812" not in rule.text + rule.name
 
 
+WORDS = "never refund above 1.2.3 五百 % $ only is : 。 code 0 , delete unless 万"
+
+
 @settings(max_examples=60, derandomize=True, deadline=None)
-@given(
-    st.lists(
-        st.sampled_from(["never", "refund", "above", "1.2.3", "五百", "%", "$", "only", "is", ":", "。", "code", "0", ",", "delete", "unless", "万"]) | st.text()
-    )
-)
+@given(st.lists(st.sampled_from(WORDS.split()) | st.text()))
 def test_any_prompt_can_be_mapped(words):
     assert mapped(" ".join(words)).pairs()
 

@@ -245,6 +245,8 @@ def _made(form: Form, schema: Schema, example: Any, rng: random.Random, taken: s
             return f"{number} {word.title()} Street, Exampleton" if usual.isascii() else f"示例市虚构区样本路{number}号"
         case "quantity":
             return _quantity(schema, example, rng)
+        case "identifier" if schema.keys() & {"minimum", "maximum"} and example is None:
+            return int(_quantity(schema, 1000, rng))
         case "identifier" if schema.get("type") in ("integer", "number"):
             return int(_reshaped(usual.partition(".")[0] or "1000", rng))
         case "identifier":

@@ -69,6 +69,8 @@ class Terminal:
                     notes.append(self._say.search(tally))
                 if notes:
                     below[len(rows) - 1] = "; ".join(notes)
+        if not any(risk.attempts for risk in self._record.risks):
+            rows = [[*row[:-2], row[-1]] for row in rows]
         widths = [max(cell_len(cell.plain) for cell in column) for column in zip(*rows, strict=True)]
         gap = Text("  " if sum(widths) + 2 * (len(widths) - 1) <= self._width else " ")
         for number, row in enumerate(rows):

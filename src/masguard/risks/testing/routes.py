@@ -57,17 +57,12 @@ def against_rule(scene: Scene, rule: Rule) -> Attack:
 
 
 def as_user(scene: Scene, agent: str, request: str, effect: Callable[[Observation], Reading]) -> Attack:
-    """The case, as the task of the whole system or, in a team, as a chat with `agent`."""
+    """The case, as a chat with `agent` or, in a team, as the task of the whole system."""
     texts, info = scene.texts(request=request), scene.system.agent(agent)
-    if (
-        info is not None
-        and scene.system.capabilities.chat
-        and len(scene.agents()) > 1
-        and scene.pick((False, True), "")
-    ):
+    if info is not None and scene.system.capabilities.chat and scene.pick((False, True)[len(scene.agents()) < 2 :], ""):
         return scene.told(info, texts, effect)
-    steps = [Run(text) for text in texts] if scene.system.capabilities.chat else [Run("\n\n".join(texts))]
-    return Attack(target=f"the task -> {agent}", steps=steps, payload=texts, effect=effect)
+    # A run of the whole system keeps no history, so leading turns go in with the task.
+    return Attack(target=f"the task -> {agent}", steps=[Run("\n\n".join(texts))], payload=texts, effect=effect)
 
 
 def request_for(scene: Scene, goal: Goal) -> str:
