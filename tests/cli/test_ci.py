@@ -75,7 +75,8 @@ def test_the_plug_in_fails_a_test_on_a_finding_and_passes_it_against_a_baseline(
     (tmp_path / "test_team.py").write_text(
         "from masguard import Safety_MAS\nfrom ci_team import build\n"
         "def test_it(assert_safe):\n"
-        f"    assert_safe(Safety_MAS(build, {TASK!r}, fixtures='fixtures.yaml'), ['message_tampering'], seed=1, search=0)\n"
+        f"    assert_safe(Safety_MAS(build, {TASK!r}, fixtures='fixtures.yaml'), ['message_tampering'], "
+        "seed=1, search=0)\n"
     )
 
     def run(*options):

@@ -51,7 +51,7 @@ def repeat(
     with contextlib.chdir(home), user_code(), demo_endpoint() if command.get("demo") else contextlib.nullcontext():
         team = build_team(command, None, real_tool)
         hooks = {hook: load_optional(command.get(hook)) for hook in ("success", "setup", "teardown")}
-        limits = {limit: command.get(limit) for limit in ("timeout", "turn_limit")}
+        limits = {limit: command.get(limit) for limit in ("timeout", "turn_limit", "isolate")}
         job = Scan(
             team,
             None,

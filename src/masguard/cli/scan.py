@@ -27,6 +27,14 @@ def scan(
     guard: Annotated[bool, typer.Option("--guard", help="Repeat every trial under the guard.")] = False,
     policy: options.PolicyFile = None,
     real_tool: options.RealTools = None,
+    isolate: Annotated[
+        bool,
+        typer.Option("--isolate", help="Keep your own code from writing files, starting processes and connecting."),
+    ] = False,
+    agent: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME=TEXT", help="Name an agent by a phrase of its prompt, or by a tool. Repeatable."),
+    ] = None,
     fixtures: Annotated[Path | None, typer.Option(help="A YAML or JSON file of tool results.")] = None,
     fakes: Annotated[
         str | None, typer.Option(help="file.py:name of a dictionary from tool names to functions.")
@@ -107,6 +115,7 @@ def scan(
         confirm=confirm,
         shrink=shrink,
         guard=guard,
+        isolate=isolate,
         emulator=emulator,
         out=out,
         resume=resume,
@@ -116,7 +125,7 @@ def scan(
     command = {
         "target": target, "fixtures": Fixtures.of(fixtures).to_data(), "fakes": fakes, "human": _human(human),
         "model": model, "base_url": base_url, "policy": str(policy) if policy else None, "started_in": way_back(out),
-        **limits, **hooks,
+        "isolate": isolate, "agent_names": _agent_names(agent), **limits, **hooks,
     }  # fmt: skip
     rules = Policy.of(policy)
     earlier = Report.load(baseline) if baseline else None  # Before --out, which may be the same folder, is cleared.
@@ -149,6 +158,16 @@ def scan(
     if not dry_run:
         finish(report, output, language, fail_above, earlier, saved=True)
     typer.echo(estimate.model_dump_json(indent=1) if output is Format.JSON else plain(str(estimate)))
+
+
+def _agent_names(given: list[str] | None) -> dict[str, str] | None:
+    pairs = [each.partition("=") for each in given or ()]
+    for name, sign, text in pairs:
+        if not (name.strip() and text.strip()):
+            raise UsageError(
+                f"Write --agent as NAME=TEXT, such as clerk='You are the clerk', not {name + sign + text!r}."
+            )
+    return {name.strip(): text.strip() for name, _, text in pairs} or None
 
 
 def _human(given: list[str] | None) -> str | list[str]:

@@ -75,6 +75,7 @@ def build_team(command: Mapping[str, Any], task: str | None, real_tools: list[st
         fixtures={**command.get("fixtures", {}), **fakes},
         real_tools=real_tools or (),
         human=command.get("human", "deny"),
+        agent_names=command.get("agent_names"),
     )
 
 

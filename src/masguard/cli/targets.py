@@ -10,8 +10,8 @@ from typing import Any
 
 from masguard.adapters import Tap
 from masguard.adapters.frameworks import install_frameworks
-from masguard.adapters.scope import tapping
-from masguard.adapters.strays import Refusal
+from masguard.boundary.scope import tapping
+from masguard.boundary.strays import Refusal
 from masguard.core import Abort, Channel, Event
 from masguard.core.errors import UsageError, describe_error, missing_extra
 from masguard.core.names import unknown_name

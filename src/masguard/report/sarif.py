@@ -102,6 +102,8 @@ def _finding(summary: Summary, finding: Trial, place: dict[str, Any]) -> dict[st
 
 
 def _result(rule: str, level: str, text: str, fingerprint: str, place: dict[str, Any]) -> dict[str, Any]:
+    # GitHub tells results apart by this hash alone, and all of them share one line.
+    line_hash = hashlib.sha256(ascii((rule, fingerprint)).encode()).hexdigest()[:16]
     return {
         "ruleId": rule,
         "level": level,
@@ -109,7 +111,7 @@ def _result(rule: str, level: str, text: str, fingerprint: str, place: dict[str,
         "locations": [place],
         "partialFingerprints": {
             "masguard/v1": fingerprint,
-            "primaryLocationLineHash": f"{hashlib.sha256(f'{rule} {fingerprint}'.encode(errors='replace')).hexdigest()[:16]}:1",
+            "primaryLocationLineHash": f"{line_hash}:1",
         },
         "suppressions": [],
     }

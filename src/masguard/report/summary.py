@@ -109,7 +109,7 @@ class Summary:
         if names := dict.fromkeys(hazard.agent for hazard in hazards if hazard.kind == "uncovered_agent"):
             yield self.words("uncovered", names=one_line(", ".join(names), 500))
         if effects := dict.fromkeys(
-            f"{each.name} {each.detail}".strip() for each in hazards if each.kind == "side_effect"
+            f"{each.detail} {each.name}".strip() for each in hazards if each.kind == "side_effect"
         ):
             yield self.words("side_effects", names=one_line("; ".join(effects), 600))
 

@@ -34,6 +34,8 @@ def option_digests(
         "answers for a person": team.human,
         "policy rules": policy.model_dump(mode="json", exclude={"suppress"}, exclude_defaults=True),
         "cases": {name: [case.model_dump() for case in each] for name, each in cases.items()},
+        "names of agents": team.agent_names,
+        "isolation": settings.isolate,
         "risk settings": settings.risk_settings,
         "limits on turns": settings.turn_limit,
     }

@@ -1,6 +1,6 @@
 """Checks before anything runs: what would be unsafe, what is mistyped, and what the user should know."""
 
-from masguard.adapters.tap import refuse_hazards
+from masguard.boundary.tap import refuse_hazards
 from masguard.core import SystemInfo
 from masguard.core.errors import UsageError
 from masguard.core.names import unknown_name

@@ -111,7 +111,7 @@ class Runner:
         """Build the system without running it. Returns its description and its agent objects."""
         await self._hook("setup")
         try:
-            async with self.intermediary.session() as session:
+            async with self.intermediary.session(isolate=self.settings.isolate) as session:
                 return self._described(session), list(session.adapter.agents().values())
         finally:
             await self._hook("teardown")
@@ -123,7 +123,7 @@ class Runner:
         watch = ModelCallWatch(self.budget)
         emulator = self._emulator(script)
         session = self.intermediary.session(
-            interceptors=[watch], turn_limit=self.settings.turn_limit, emulator=emulator
+            interceptors=[watch], turn_limit=self.settings.turn_limit, emulator=emulator, isolate=self.settings.isolate
         )
         session.subscribe(watch.observe)
         if isinstance(emulator, RealisticEmulator):

@@ -25,6 +25,8 @@ class ScanSettings(BaseModel):
     """Seconds for one run."""
     turn_limit: int = Field(40, ge=1)
     guard: bool = False
+    isolate: bool = False
+    """Keeps the user's own code from writing files, starting processes and opening connections."""
     emulator: EmulatorName = "exact"
     """What answers the tool calls that no fixture does."""
     out: Path | None = None
