@@ -7,6 +7,7 @@ import pytest
 from langchain.agents import create_agent
 from langchain.agents.middleware import wrap_tool_call
 from langchain_openai import ChatOpenAI
+from openai import OpenAI
 
 from masguard import Safety_MAS
 from masguard.models import Reply, ToolCall
