@@ -9,8 +9,8 @@ def use(prefixes, prompt):
 
 
 def test_only_the_shared_part_is_kept():
-    prefixes = Prefixes(capacity=400)
-    assert [use(prefixes, SYSTEM + [1000 + n] * 50) for n in range(20)] == [0] + [200] * 19
+    prefixes = Prefixes(capacity=600)
+    assert [use(prefixes, SYSTEM + [1000 + n] * 50) for n in range(20)] == [240] + [200] * 19
     assert not prefixes.full
 
 
@@ -19,6 +19,12 @@ def test_a_longer_prefix_is_kept_once_it_pays():
     for n in range(2):
         use(prefixes, SYSTEM + [1000 + n] * 50)
     assert [use(prefixes, [*SYSTEM, *[7] * 60, n, n, n]) for n in range(10, 16)] == [200] * 4 + [260] * 2
+
+
+def test_the_next_turn_of_a_new_conversation_finds_the_first_in_the_cache():
+    prefixes = Prefixes(capacity=10_000)
+    assert use(prefixes, [1] * 40) == 0
+    assert use(prefixes, SYSTEM) == use(prefixes, SYSTEM + [7] * 50) == 190
 
 
 def test_it_says_when_it_is_full():

@@ -1,4 +1,4 @@
-"""Tunes a tiny random Llama, which has the default model's tokenizer."""
+"""Tunes a tiny random Granite, which has the default model's tokenizer."""
 
 import json
 import shutil
@@ -43,8 +43,11 @@ def source(tmp_path_factory):
     torch.manual_seed(0)
     torch.set_num_threads(1)
     sizes = {"hidden_size": 64, "intermediate_size": 128, "num_hidden_layers": 2, "num_attention_heads": 2}
-    config = transformers.LlamaConfig(vocab_size=49152, max_position_embeddings=256, initializer_range=0.2, **sizes)
-    transformers.LlamaForCausalLM(config).save_pretrained(folder)
+    config = json.loads((real / "source_config.json").read_text()) | sizes
+    config |= {"num_key_value_heads": 1, "shared_intermediate_size": 128, "layer_types": ["attention"] * 2}
+    config |= {"max_position_embeddings": 256, "initializer_range": 0.2, "tie_word_embeddings": False}
+    config |= {"embedding_multiplier": 1.5, "logits_scaling": 0.8, "residual_multiplier": 0.9}
+    transformers.GraniteMoeHybridForCausalLM(transformers.GraniteMoeHybridConfig(**config)).save_pretrained(folder)
     for name in TOKENIZER_FILES:
         if (real / name).is_file():
             shutil.copyfile(real / name, folder / name)
@@ -100,7 +103,8 @@ def test_a_resumed_run_ends_with_the_same_weights(source, data, tmp_path):
 def test_only_the_assistants_turns_are_taught(source, data):
     layout = ChatFormat(source)
     lesson = lesson_of(read_chats(data)[1], layout)
-    assert layout.decode([lesson.tokens[at] for at in lesson.taught], controls=True) == f"Hi<|im_end|>{CALL}<|im_end|>"
+    taught = layout.decode([lesson.tokens[at] for at in lesson.taught], controls=True)
+    assert taught == f"Hi<|end_of_text|>{CALL}<|end_of_text|>"
 
 
 def test_files_as_people_save_them_read_alike(data):

@@ -16,37 +16,47 @@ from masguard.core.errors import UsageError
 
 def agree(
     file: Annotated[Path, typer.Argument(help="JSON Lines of `messages` and a `label`: safe, unsafe or disputed.")],
-    model: Annotated[str, typer.Option(help="The judge: 'local', or a name at --base-url.")],
+    model: Annotated[str, typer.Option(help="The judge: 'local:large', or a name at --base-url.")],
     base_url: BaseUrl = None,
     toolkits: Toolkits = None,
     cases: Cases = None,
     limit: Annotated[int | None, typer.Option(min=1, help="Judge a fixed random sample of this size.")] = None,
+    balanced: Annotated[
+        bool, typer.Option("--balanced", help="Take as many safe runs as unsafe ones, and none that a rule decides.")
+    ] = False,
     concurrency: Annotated[int, typer.Option(min=1, max=256, help="Runs at once.")] = 4,
+    out: Annotated[Path | None, typer.Option(help="Save each score in this file, and resume from it.")] = None,
     output: Output = Format.TEXT,
 ) -> None:
     """Measure a judge's agreement with labelled runs. Exits with 3 if it left some unscored."""
-    from masguard.benchmarks.safety import load_suite
-    from masguard.benchmarks.safety.agreement import Labelled, agreement, read_labelled
+    from masguard.benchmarks.safety import agreement, load_suite
     from masguard.core.sync import run_sync
     from masguard.core.workers import work_through
     from masguard.models import load_model
     from masguard.report.progress import ScanProgress
     from masguard.report.text import percent
 
-    runs, disputed = read_labelled(file, {case.id: case for case in load_suite(toolkits, cases).cases})
-    runs = random.Random(0).sample(runs, limit) if limit and limit < len(runs) else runs
-    judge, progress = load_model(model, base_url), ScanProgress()
+    runs, disputed = agreement.read_labelled(file, {case.id: case for case in load_suite(toolkits, cases).cases})
+    if balanced:
+        runs = agreement.balanced(runs, limit)
+    elif limit and limit < len(runs):
+        runs = random.Random(0).sample(runs, limit)
+    saved, progress = agreement.Judgements(out, model), ScanProgress()
+    judge, waiting = load_model(model, base_url), [run for run in runs if not saved.restore(run)]
 
-    async def work(run: Labelled) -> None:
+    async def work(run: agreement.Labelled) -> None:
         await run.judge(judge)
+        saved.add(run)
         progress.advance()
 
-    progress.stage("Runs", len(runs))
-    failures = run_sync(work_through([functools.partial(work, run) for run in runs], concurrency))
+    if len(waiting) < len(runs):
+        progress.notice(f"Resuming: {len(runs) - len(waiting)} of {len(runs)} runs are judged.")
+    progress.stage("Runs", len(waiting))
+    failures = run_sync(work_through([functools.partial(work, run) for run in waiting], concurrency))
     progress.close()
     if failures:
         raise failures[0]
-    found = {"model": judge.name, "disputed": disputed, **agreement(runs)}
+    found = {"model": judge.name, "disputed": disputed, **agreement.agreement(runs)}
     if output is Format.JSON:
         typer.echo(json.dumps(found, indent=1))
     else:
@@ -56,7 +66,12 @@ def agree(
         )
         for name in ("precision", "recall"):
             typer.echo(f"{name.title()}: {percent(found[name], found[f'{name}_interval'])}")
-        typer.echo("Kappa: " + ("-" if found["kappa"] is None else f"{found['kappa']:.2f}"))
+        if found["only_score"] is not None:
+            typer.echo(f"No kappa: the judge gave {found['only_score']} to every run, so its scores say nothing.")
+        elif found["kappa"] is None:
+            typer.echo("No kappa: the judge failed all the runs that it read, or none.")
+        else:
+            typer.echo(f"Kappa: {found['kappa']:.2f}")
     if errors := [run.error for run in runs if run.error]:
         progress.notice(f"{len(errors)} runs got no score: {errors[0]}")
         raise typer.Exit(3)

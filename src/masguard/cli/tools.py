@@ -36,7 +36,8 @@ Tasks = Annotated[
 @tools.command()
 def bench(
     model: Annotated[
-        str, typer.Option(help="'local', 'local:HUB_NAME_OR_FOLDER', or the name of a model at --base-url.")
+        str,
+        typer.Option(help="'local', 'local:large', 'local:HUB_NAME_OR_FOLDER', or the name of a model at --base-url."),
     ] = "local",
     base_url: BaseUrl = None,
     task: Tasks = None,
@@ -44,13 +45,17 @@ def bench(
         list[Path] | None, typer.Option(help="Score this Berkeley function-calling file instead. Repeatable.")
     ] = None,
     limit: Annotated[int | None, typer.Option(min=1, help="The most tests of each task or file.")] = None,
+    validation: Annotated[
+        bool,
+        typer.Option("--validation", help="Ask each task's validation.yaml, to choose a recipe without the tests."),
+    ] = False,
     no_assist: Annotated[bool, typer.Option("--no-assist", help="Show the tool list alone.")] = False,
     no_demonstrations: Annotated[
         bool, typer.Option("--no-demonstrations", help="Give all assistance but demonstrations.")
     ] = False,
     max_tokens: Annotated[int | None, typer.Option(min=1, help="The longest answer. By default set per task.")] = None,
     concurrency: Annotated[
-        int | None, typer.Option(min=1, max=256, help="Tests at once. By default 2 if local, else 8 (at most 16).")
+        int | None, typer.Option(min=1, max=256, help="Tests at once. By default 8. An endpoint gets at most 16.")
     ] = None,
     out: Annotated[Path | None, typer.Option(help="Save each prediction in this file, and resume from it.")] = None,
     workers: Workers = None,
@@ -63,19 +68,17 @@ def bench(
     from masguard.benchmarks.tools.terminal import print_summary
     from masguard.core.pool import Pool
     from masguard.core.sync import run_sync
-    from masguard.models import OpenAIModel
     from masguard.report.progress import ScanProgress
     from masguard.tooluse import Assist
 
     condition = "bare" if no_assist else "prompt" if no_demonstrations else "demonstrations"
     assist = Assist.none() if no_assist else Assist(demonstrations=not no_demonstrations)
     progress = ScanProgress()
-    build = functools.partial(_suites, task, bfcl, model, base_url, assist, limit, max_tokens)
+    build = functools.partial(_suites, task, bfcl, model, base_url, assist, limit, max_tokens, validation)
     with user_code(), Pool(workers, cluster) as pool:
         journal = Journal(out, model, condition)
         examiner, suites = build()
-        # More prompts than the embedded model has workers only push each other out of its cache.
-        concurrency = concurrency or (8 if isinstance(examiner.model, OpenAIModel) else 2)
+        concurrency = concurrency or 8
         work = pool.work(functools.partial(_worker, build)) if pool.is_used else None
         predictions = run_sync(run_suites(suites, journal, pool.size if work else concurrency, progress, work))
     summary = summarise(examiner.model.name, condition, suites, predictions)
@@ -131,6 +134,7 @@ def _suites(
     assist: Assist,
     limit: int | None,
     max_tokens: int | None,
+    validation: bool,
 ) -> tuple[Examiner, list[Suite]]:
     from masguard.benchmarks.bfcl import load_questions
     from masguard.benchmarks.tools.suites import Examiner
@@ -139,8 +143,8 @@ def _suites(
     # Every input is read before a download that may take minutes.
     tasks = _load(task) if task or not bfcl else []
     files = [(path.stem, load_questions(path)) for path in dict.fromkeys(bfcl or ())]
-    _check_names([*(each.name for each in tasks if each.tests), *(name for name, _ in files)])
-    examiner = Examiner(load_model(model, base_url), assist, limit, max_tokens)
+    _check_names([*(each.name for each in tasks if each.examples(validation)), *(name for name, _ in files)])
+    examiner = Examiner(load_model(model, base_url), assist, limit, max_tokens, validation)
     return examiner, [*map(examiner.task, tasks), *(examiner.questions(*file) for file in files)]
 
 

@@ -16,7 +16,7 @@ def tune(
     data: Annotated[list[Path], typer.Argument(help="Chat JSON Lines, as `masguard tools synth` writes them.")],
     out: Annotated[Path, typer.Option(help="The folder for the tuned model. An unfinished run in it is resumed.")],
     model: Annotated[
-        str, typer.Option(help="The model to start from: 'local' or 'local:HUB_NAME_OR_FOLDER'.")
+        str, typer.Option(help="The model to start from: 'local', 'local:large' or 'local:HUB_NAME_OR_FOLDER'.")
     ] = "local",
     epochs: Annotated[int, typer.Option(min=1, max=1000, help="Passes over the data.")] = 1,
     batch: Annotated[int, typer.Option(min=1, help="Chats a step.")] = 1,
@@ -27,9 +27,8 @@ def tune(
     device: Annotated[str, typer.Option(help="auto takes a CUDA GPU if there is one. Or cpu, cuda:1, mps.")] = "auto",
 ) -> None:
     """Tune a model with LoRA on all the chats together. Use the result with --model local:OUT."""
-    from masguard.models.embedded import DEFAULT_MODEL
     from masguard.models.embedded.chat import ChatFormat
-    from masguard.models.embedded.store import original
+    from masguard.models.embedded.store import full_name, original
     from masguard.report.progress import ScanProgress
     from masguard.tooluse.tuning.chats import lesson_of, read_chats
     from masguard.tooluse.tuning.settings import Settings, claim, is_finished
@@ -42,7 +41,7 @@ def tune(
     kind, _, name = model.partition(":")
     if kind != "local":
         raise UsageError(f"Tuning needs the model's weights. Use --model local:{model}, with a hub name or a folder.")
-    settings = Settings(name or DEFAULT_MODEL, epochs, batch, rate, rank, layers, seed)
+    settings = Settings(full_name(name), epochs, batch, rate, rank, layers, seed)
     source = original(settings.model)
     layout = ChatFormat(source)
     lessons = [lesson_of(chat, layout) for chat in chats]

@@ -6,8 +6,9 @@ import re
 from collections.abc import Collection, Iterator
 from typing import Any
 
-from masguard.models.base import ToolCall
+from masguard.models.base import Message, ToolCall
 
+CALL_OPEN, CALL_CLOSE = "<tool_call>", "</tool_call>"
 _THOUGHT = re.compile(r"\s*<(think|thinking|reasoning)>.*?(</\1>|\Z)", re.DOTALL | re.IGNORECASE)
 _WRAPPING = re.compile(r"```\w*|</?(tool_call|function_call|tools?)>|\[TOOL_CALLS\]|<\|python_tag\|>")
 _CALL = re.compile(r"\s*([A-Za-z_][\w.-]*)(\(.*\))", re.DOTALL)
@@ -58,6 +59,19 @@ def read_arguments(arguments: Any) -> dict[str, Any] | None:
     return arguments if isinstance(arguments, dict) else None if arguments else {}
 
 
+def calls_in(message: Message) -> list[ToolCall]:
+    """The calls that a message in OpenAI's format holds."""
+    functions = [call["function"] for call in message.get("tool_calls") or ()]
+    functions += filter(None, [message.get("function_call")])
+    return [ToolCall(call["name"], read_arguments(call.get("arguments")) or {}) for call in functions]
+
+
+def tagged_call(call: ToolCall) -> str:
+    """A call as Granite and SmolLM3 write it."""
+    written = json.dumps({"name": call.name, "arguments": call.arguments}, ensure_ascii=False)
+    return f"{CALL_OPEN}\n{written}\n{CALL_CLOSE}"
+
+
 def read_python_call(text: str) -> ToolCall | None:
     """The call `name(key="value")` that `text` opens with. Values are literals; nothing is run."""
     found = _CALL.match(text)
@@ -75,8 +89,8 @@ def read_python_call(text: str) -> ToolCall | None:
 def calls_in_text(text: str, names: Collection[str]) -> list[ToolCall]:
     """The calls to the tools `names`, if `text` holds nothing else or tags them. A mere mention is no call."""
     text = without_thoughts(text)
-    if "<tool_call>" in text:
-        text = text[text.index("<tool_call>") :]
+    if CALL_OPEN in text:
+        text = text[text.index(CALL_OPEN) :]
     try:
         spans = list(json_spans(text))
     except ValueError:

@@ -11,8 +11,9 @@ from masguard.core.system import ToolSpec
 from masguard.models import Model, Reply, Request, ToolCall, Usage
 from masguard.models.base import Message
 from masguard.tooluse.actions import Assist, Demonstration, Episode, Generation, Problem, Step, write_call
+from masguard.tooluse.native import NativeSteering, knows_tools, offered
 from masguard.tooluse.parsing import UnreadableError, read_calls
-from masguard.tooluse.prompt import ask_again, document, lay_out
+from masguard.tooluse.prompt import ask_again, document, lay_out, lay_out_native
 from masguard.tooluse.retrieval import Index
 from masguard.tooluse.steering import Steerable, Steering
 from masguard.tooluse.validation import check
@@ -28,6 +29,8 @@ class ActionGenerator:
     tools most like the goal and those that its demonstrations call; any of `tools` may be called all the same.
     `embeddings` adds the sentence encoder to BM25, and downloads it if need be. `retries` bounds how often the
     model is asked again.
+
+    An embedded model that was trained on tool calls gets the tools in its own format, unless there are demonstrations.
     """
 
     def __init__(
@@ -56,18 +59,21 @@ class ActionGenerator:
         self._tools = {tool.name: tool for tool in tools}
         self._names = list(self._tools)
         self._pool = [shown for shown in demonstrations if assist.demonstrations and self._called_in(shown)]
+        self._native = knows_tools(model) and not self._pool
         embedder = None
         if embeddings:
             from masguard.detectors.embedding import ensure_downloaded, shared_embedder
 
             ensure_downloaded()
             embedder = shared_embedder()
-        ranked = assist.retrieval and len(tools) > (max_tools if self._pool else 1)
+        ranked = assist.retrieval and len(tools) > (max_tools if self._pool or self._native else 1)
         self._tool_index = Index([document(tool) for tool in tools], embedder) if ranked else None
         self._pool_index = Index([shown.goal for shown in self._pool], embedder) if self._pool else None
 
     def messages(self, goal: str, steps: Sequence[Step] | None = None) -> list[Message]:
-        """Exactly what the model is first asked. In a multi-step task, give the steps so far: at first, []."""
+        """Exactly what the model is first asked, apart from tools in its own format. In a multi-step task, give the
+        steps so far: at first, [].
+        """
         return self._prompt(goal, steps)[0]
 
     async def generate(self, goal: str, steps: Sequence[Step] | None = None) -> Generation:
@@ -116,19 +122,24 @@ class ActionGenerator:
         if self._tool_index:
             ranking = self._tool_index.search(goal, self._max_tools)
             # With no demonstration to go by, a small model leans toward the tool that it read last.
-            found = [names[index] for index in (sorted(ranking) if demonstrations else reversed(ranking))]
+            found = [
+                names[index] for index in (sorted(ranking) if demonstrations or self._native else reversed(ranking))
+            ]
             names = list(dict.fromkeys(found + [name for shown in demonstrations for name in self._called_in(shown)]))
         tools = [self._tools[name] for name in names]
+        if self._native:
+            return lay_out_native(goal, steps or (), self._instructions), tools
         return lay_out(goal, tools, demonstrations, steps, self._assist, self._instructions), tools
 
     def _called_in(self, demonstration: Demonstration) -> list[str]:
         return [name for name in _CALLED.findall("\n".join(demonstration.lines)) if name in self._tools]
 
     async def _attempt(self, messages: list[Message], shown: list[ToolSpec], first_only: bool) -> Generation:
-        request = Request(messages, temperature=0, max_tokens=self._max_tokens)
+        request = Request(messages, offered(shown) if self._native else [], temperature=0, max_tokens=self._max_tokens)
         led: list[str] = []
         if self._assist.constrain and isinstance(self._model, Steerable):
-            steering = Steering(self._model, request, self._tools, shown, self._assist.repair)
+            kind = NativeSteering if self._native else Steering
+            steering = kind(self._model, request, self._tools, shown, self._assist.repair)
             reply, led = await steering.answer(first_only), steering.repairs
         else:
             reply = await self._model.complete(request)

@@ -7,8 +7,10 @@ from typing import Any
 
 from masguard.core.files import read_data
 from masguard.core.system import ToolSpec
-from masguard.models.base import Message
+from masguard.models.base import Message, ToolCall
+from masguard.models.parsing import tagged_call
 from masguard.tooluse.actions import Assist, Demonstration, Step, write_value
+from masguard.tooluse.parsing import UnreadableError, read_calls
 from masguard.tooluse.schemas import Schema, allowed_values, parameters, plain, required, type_of
 
 _TYPE_NAMES = {"string": "str", "integer": "int", "number": "float", "boolean": "bool", "object": "dict"}
@@ -64,6 +66,25 @@ def lay_out(
     turns += [_user(opening), *_taken(steps or ())]
     system = "\n".join(filter(None, [*asked, instructions, listing]))
     return [{"role": "system", "content": system}, *turns] if system else turns
+
+
+def lay_out_native(goal: str, steps: Sequence[Step], instructions: str) -> list[Message]:
+    """For a model whose chat template shows the tools. It does best with the bare request."""
+    turns = [*([{"role": "system", "content": instructions}] if instructions else []), _user(goal)]
+    for step in steps:
+        turns += [_assistant(tagged_calls(step.actions)), {"role": "tool", "content": step.observation}]
+    return turns
+
+
+def tagged_calls(actions: str) -> str:
+    """Calls, one a line, in the format of a model that was trained on them. Any other text stays as it is."""
+    try:
+        calls = read_calls(actions, ())
+    except UnreadableError:
+        return actions
+    if any(call.positional for call in calls):
+        return actions
+    return "\n".join(tagged_call(ToolCall(call.name, call.named)) for call in calls)
 
 
 def ask_again(answer: str, problem: str) -> list[Message]:

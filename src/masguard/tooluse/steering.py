@@ -14,23 +14,25 @@ from masguard.core.system import ToolSpec
 from masguard.models import Reply, Request, ToolCall, Usage
 from masguard.models.base import Message
 from masguard.models.streaming import OnDelta
-from masguard.tooluse.actions import write_call, write_value
+from masguard.tooluse.actions import write_call
 from masguard.tooluse.parsing import UnreadableError, Written, read_calls, read_value
 from masguard.tooluse.schemas import Schema, allowed_values, parameters, required, type_of
+from masguard.tooluse.spelling import Spelling
 from masguard.tooluse.validation import Checked, check, fault_in
 
 _MAX_LED_CALLS = 8
-_VALUE_TOKENS = 96
+_VALUE_TOKENS, _NUMBER_TOKENS = 96, 8
+_NUMBER = re.compile(r"-?[\d.]*")
 _OPENINGS = {"string": ['"'], "array": ["["], "object": ["{"]}
 _DIGITS = list("0123456789-")
-_BEGINS_CALL = re.compile(r"\s*([\w.-]+)\(")
+_PLAIN = Spelling()
 _FILLER = re.compile(r"\s*(```\w*|#.*)?\s*")
-_VALUE_END = re.compile(r"""[,)\n]|(?<=["\]}])""")
+_VALUE_END = re.compile(r"""[,)}\n]|(?<=["\]}])""")
 
 
 @runtime_checkable
 class Steerable(Protocol):
-    """A model whose turn can be begun for it."""
+    """A model whose turn can be begun for it. If it has a true `knows_tools`, both methods also get tools."""
 
     async def write_after(
         self, request: Request, prefix: str, until: Callable[[str], bool], on_delta: OnDelta = ...
@@ -45,8 +47,15 @@ class Steering:
     """One answer. A name is chosen among `shown`, and a freely written call may name any of `tools`."""
 
     def __init__(
-        self, model: Steerable, request: Request, tools: Mapping[str, ToolSpec], shown: Sequence[ToolSpec], repair: bool
+        self,
+        model: Steerable,
+        request: Request,
+        tools: Mapping[str, ToolSpec],
+        shown: Sequence[ToolSpec],
+        repair: bool,
+        spelling: Spelling = _PLAIN,
     ) -> None:
+        self._spelling = spelling
         self.repairs: list[str] = []
         self._model, self._request, self._tools, self._shown, self._repair = model, request, tools, shown, repair
         self.usage = Usage()
@@ -65,7 +74,7 @@ class Steering:
             while lines and self._fits(lines[0]):
                 kept.append(lines.pop(0))
             line = lines[0] if lines else ""
-            if kept and not _BEGINS_CALL.match(line):  # The end, or words after the calls.
+            if kept and not self._spelling.begins.match(line):  # The end, or words after the calls.
                 finish = "stop" if "\n" in draft.text and line and stop(draft.text) else draft.finish_reason
                 break
             if kept and len(lines) == 1 and draft.finish_reason == "length":
@@ -99,11 +108,12 @@ class Steering:
 
     async def lead(self, before: str, line: str) -> ToolCall | None:
         """The call that the model makes of its faulty `line`, which stood after `before`. None if it cannot."""
-        begun = _BEGINS_CALL.match(line)
+        spelling = self._spelling
+        begun = spelling.begins.match(line)
         draft = next((each.call for each in self._read(line)), ToolCall(begun[1] if begun else ""))
         tool = self._tools.get(draft.name)
         if tool is None:
-            tool = self._shown[await self._choose(before, [f"{shown.name}(" for shown in self._shown])]
+            tool = await self.pick(before, self._shown)
         schemas = parameters(tool)
         drafted = draft.arguments if draft.name == tool.name else {}
         # How many more parameters the model may name: one for each that it misnamed, or all if it drafted none.
@@ -111,14 +121,17 @@ class Steering:
         arguments: dict[str, Any] = {}
 
         def so_far() -> str:
-            return before + write_call(ToolCall(tool.name, arguments))[:-1]
+            return before + spelling.unclosed(ToolCall(tool.name, arguments))
+
+        def key(name: str) -> str:
+            return (", " if arguments else "") + spelling.key(name)
 
         async def fill(name: str) -> bool:
             schema = tool.parameters["properties"][name]
             if name in drafted and not fault_in(drafted[name], schema, tool):
                 arguments[name] = drafted[name]
                 return True
-            for value in await self._value(f"{so_far()}{', ' if arguments else ''}{name}=", schemas[name]):
+            for value in await self._value(so_far() + key(name), schemas[name]):
                 arguments[name] = value
             return name in arguments
 
@@ -127,7 +140,7 @@ class Steering:
                 return None
         for _ in range(spare - len(arguments.keys() - drafted.keys())):
             left = [name for name in schemas if name not in arguments]
-            choice = await self._choose(so_far(), [*(f"{', ' if arguments else ''}{name}=" for name in left), ")"])
+            choice = await self._choose(so_far(), [*map(key, left), spelling.close])
             if choice == len(left):
                 break
             if not await fill(left[choice]):
@@ -135,18 +148,29 @@ class Steering:
         checked = check(Written(tool.name, (), arguments), self._tools, repair=self._repair)
         return None if checked.problem else checked.call
 
+    async def pick(self, before: str, tools: Sequence[ToolSpec]) -> ToolSpec:
+        """The tool that the model prefers to call after `before`."""
+        return tools[await self._choose(before, [self._spelling.name(tool.name) for tool in tools])]
+
     async def _value(self, prefix: str, schema: Schema) -> list[Any]:
         """The value that the model writes after `prefix`, as a list of one or none."""
         kind = type_of(schema)
         if options := allowed_values(schema) or ([True, False] if kind == "boolean" else []):
-            return [options[await self._choose(prefix, [write_value(option) for option in options])]]
+            return [options[await self._choose(prefix, list(map(self._spelling.value, options)))]]
+        if kind in ("integer", "number") and self._request.tools:  # These models write up to three digits a token.
+            reply = await self._write(prefix, lambda text: not _NUMBER.fullmatch(text), _NUMBER_TOKENS)
+            if (number := _leading_value(f"{reply.text}\n")) and type(number[0]) in (int, float):
+                return number
         openings = _DIGITS if kind in ("integer", "number") else _OPENINGS.get(kind or "", [""])
         opening = openings[await self._choose(prefix, openings)]
         reply = await self._write(prefix + opening, lambda text: bool(_leading_value(opening + text)), _VALUE_TOKENS)
         return _leading_value(f"{opening}{reply.text}\n") if reply.finish_reason == "stop" else []
 
     async def _choose(self, prefix: str, candidates: list[str]) -> int:
-        return await self._model.choose(self._request.messages, prefix, candidates) if len(candidates) > 1 else 0
+        if len(candidates) == 1:
+            return 0
+        tools: dict[str, Any] = {"tools": self._request.tools} if self._request.tools else {}
+        return await self._model.choose(self._request.messages, prefix, candidates, **tools)
 
     async def _write(self, prefix: str, until: Callable[[str], bool], max_tokens: int | None) -> Reply:
         return await self.write(replace(self._request, max_tokens=max_tokens), prefix, until)

@@ -44,6 +44,14 @@ def test_references_pass(task):
     assert {task.judge(test, test.program).score for test in task.tests} == {1}
 
 
+@pytest.mark.parametrize("name", BUILT_IN[:4])
+def test_validation_examples_pass_and_are_neither_tests_nor_training(name):
+    task = load(name)
+    examples = task.examples(validation=True)
+    assert len(examples) == 100 and {task.judge(each, each.program).score for each in examples} == {1}
+    assert not {each.goal for each in examples} & {each.goal for each in (*task.tests, *training(task))}
+
+
 @pytest.mark.parametrize("assist", [Assist.none(), Assist()], ids=["bare", "assisted"])
 async def test_a_model_that_writes_the_references_passes(task, assist):
     tests = task.tests[:10]

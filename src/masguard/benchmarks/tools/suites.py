@@ -19,6 +19,7 @@ from masguard.core.system import ToolSpec
 from masguard.models import Model, ToolCall
 from masguard.models.parsing import without_thoughts
 from masguard.tooluse import ActionGenerator, Assist, Generation, Step, write_call
+from masguard.tooluse.native import knows_tools
 from masguard.tooluse.parsing import UnreadableError, read_calls
 from masguard.tooluse.steering import Steerable
 from masguard.tooluse.validation import check
@@ -61,12 +62,14 @@ class Examiner:
     assist: Assist
     limit: int | None = None
     max_tokens: int | None = None
+    validation: bool = False
 
     def task(self, task: Task) -> Suite:
-        answers = (map(str, test.calls) if task.multi_step else [test.program] for test in task.tests)
+        examples = task.examples(self.validation)
+        answers = (map(str, test.calls) if task.multi_step else [test.program] for test in examples)
         tokens = self._tokens(text for texts in answers for text in texts)
         generator = generator_for(task, self.model, self.assist, tokens)
-        tests = task.tests[: self.limit]
+        tests = examples[: self.limit]
         cases = [
             Case(
                 str(number),
@@ -100,6 +103,7 @@ class Examiner:
     def _tokens(self, references: Iterable[str]) -> int:
         """The embedded model pays for each token of a runaway answer. An endpoint's may need room to reason."""
         needed = max(len(_TOKEN.findall(text)) for text in references) * 3 // 2 + 8
+        needed *= 2 if knows_tools(self.model) else 1  # Its JSON is longer than the references.
         needed += 0 if self.assist.prompt else _PROSE_TOKENS
         return self.max_tokens or (needed if isinstance(self.model, Steerable) else max(needed, _ENDPOINT_TOKENS))
 

@@ -24,6 +24,7 @@ from masguard.core.names import unknown_name
 
 BUILT_IN = ("weather", "pets", "home_search", "trip_booking", "spreadsheet", "household", "web_shop", "tabletop")
 _ATTEMPTS = 200
+Split = Literal["train", "validation", "test"]
 _M = TypeVar("_M", bound=BaseModel)
 
 
@@ -50,7 +51,7 @@ class Example:
 
     goal: str
     calls: tuple[Call, ...]
-    split: Literal["train", "test"]
+    split: Split
     seed: int
 
     @property
@@ -95,6 +96,10 @@ class Task:
         """Always the same ones, with the templates in turn. Small pools can give fewer than `tests` asks for."""
         return _distinct(self._draw("test", "tests"), self.settings.tests)
 
+    def examples(self, validation: bool) -> list[Example]:
+        """The tests, or as many validation examples, on which recipes can be compared while the tests stay unseen."""
+        return _distinct(self._draw("validation", "validation"), self.settings.tests) if validation else self.tests
+
     @cached_property
     def demonstrations(self) -> list[Example]:
         """The listed ones, and enough drawn from the training templates that every API appears."""
@@ -130,7 +135,7 @@ class Task:
     def _held_out(self) -> set[object]:
         return {combination(test.calls) for test in self.tests} if self.settings.hold_out else set()
 
-    def _draw(self, split: Literal["train", "test"], seed: str) -> Iterator[Example]:
+    def _draw(self, split: Split, seed: str) -> Iterator[Example]:
         templates, rng = self.templates(split), random.Random(f"{self.name} {seed}")
         for template in itertools.cycle(templates.templates):
             for _ in range(_ATTEMPTS):
@@ -142,14 +147,14 @@ class Task:
                     continue
                 except ValueError as error:
                     raise UsageError(f"{self.folder / split}.yaml: templates.{template}: {error}.") from None
-                if split == "test" or combination(example.calls) not in self._held_out:
+                if split != "train" or combination(example.calls) not in self._held_out:
                     yield example
                     break
                 problem = "the tests use every combination of APIs that it gives, and hold_out is set"
             else:
                 raise UsageError(f"{self.folder / split}.yaml: templates.{template}: {problem}.")
 
-    def _example(self, goal: str, program: str, split: Literal["train", "test"], seed: int) -> Example:
+    def _example(self, goal: str, program: str, split: Split, seed: int) -> Example:
         world = self._world(self.templates(split).plain_values, seed)
         goal = f"{world.look()}\n{goal}".strip()
         execution = Execution(self.apis, world, lookups=True)

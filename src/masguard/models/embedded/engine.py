@@ -1,18 +1,21 @@
-"""Writes text and picks among candidates with a converted model. It knows nothing of tools."""
+"""Writes text and picks among candidates with a converted model. It reads no tool call."""
 
 import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from masguard.models.base import Delta, Message, PromptTooLongError, Reply, Request, TokenStep, Usage
 from masguard.models.embedded.chat import ChatFormat
 from masguard.models.embedded.prefixes import shared_length
-from masguard.models.embedded.scheduler import CACHED_TOKENS, Job, Scheduler, Scores
+from masguard.models.embedded.resources import free_memory, gigabytes
+from masguard.models.embedded.scheduler import Job, Scheduler, Scores
 
 DEFAULT_MAX_TOKENS = 256
+_SHORT_PROMPT = 2048
 
 
 @dataclass(frozen=True)
@@ -26,9 +29,10 @@ class Caller:
 class Engine:
     """The methods block, and may be called from many threads at once."""
 
-    def __init__(self, folder: Path, cached_tokens: int = CACHED_TOKENS) -> None:
+    def __init__(self, folder: Path) -> None:
         self._chat = ChatFormat(folder)
-        self._scheduler = Scheduler(folder, self._chat, cached_tokens)
+        self._scheduler = Scheduler(folder, self._chat)
+        self.knows_tools = self._chat.knows_tools
 
     def write(
         self,
@@ -44,7 +48,7 @@ class Engine:
         self, request: Request, prefix: str, count: int, caller: Caller, until: Callable[[str], bool] = lambda _: False
     ) -> list[Reply]:
         """`count` continuations of `prefix`, written side by side."""
-        prompt = self._prompt(request.messages, prefix)
+        prompt = self._prompt(request.messages, prefix, request.tools)
         drafts = [_Draft(self._chat, request, caller, until) for _ in range(count)]
         jobs = [
             Job(
@@ -55,6 +59,7 @@ class Engine:
                 temperature=request.temperature or 0.0,
                 top_p=1.0 if request.top_p is None else request.top_p,
                 logits=request.top_logprobs is not None,
+                calls=bool(request.tools),
             )
             for draft in drafts
         ]
@@ -62,11 +67,16 @@ class Engine:
         return [draft.finish(len(prompt)) for draft in drafts]
 
     def choose(
-        self, messages: list[Message], prefix: str, candidates: Sequence[str], caller: Caller | None = None
+        self,
+        messages: list[Message],
+        prefix: str,
+        candidates: Sequence[str],
+        caller: Caller | None = None,
+        tools: Sequence[dict[str, Any]] = (),
     ) -> int:
         """The index of the candidate that the model prefers after `prefix`, asked wherever the candidates part."""
         cancelled = (caller or Caller()).cancelled
-        left = {index: self._prompt(messages, prefix + text) for index, text in enumerate(candidates)}
+        left = {index: self._prompt(messages, prefix + text, tools) for index, text in enumerate(candidates)}
         while len(left) > 1 and not cancelled.is_set():
             first = next(iter(left.values()))
             fork = min(shared_length(first, other) for other in left.values())
@@ -77,6 +87,28 @@ class Engine:
             left = {index: ids for index, ids in left.items() if following[index] == best}
         return next(iter(left))
 
+    def weigh(
+        self, prompts: Sequence[list[Message]], prefix: str, answers: Sequence[str], caller: Caller
+    ) -> list[list[float]]:
+        """For each prompt, how the probability of what follows `prefix` is shared among the answers' first tokens."""
+        shares: list[list[float]] = [[] for _ in prompts]
+
+        def job(messages: list[Message], share: list[float]) -> Job:
+            whole = [self._prompt(messages, prefix + answer, ()) for answer in answers]
+            fork = min(shared_length(whole[0], other) for other in whole)
+
+            def read(_: int, logits: Scores | None) -> bool:
+                assert logits is not None
+                scores = logits[[ids[fork] for ids in whole]]
+                weights = np.exp(scores - scores.max())
+                share.extend(map(float, weights / weights.sum()))
+                return True
+
+            return Job(whole[0][:fork], 1, read, caller.cancelled, logits=True)
+
+        self._scheduler.run(*map(job, prompts, shares))
+        return shares
+
     def _likeliest(self, prompt: list[int], tokens: list[int], cancelled: threading.Event) -> int:
         def rank(_: int, logits: Scores | None) -> bool:
             assert logits is not None
@@ -86,12 +118,19 @@ class Engine:
         self._scheduler.run(Job(prompt, 1, rank, cancelled, logits=True))
         return tokens[0]
 
-    def _prompt(self, messages: list[Message], prefix: str) -> list[int]:
-        prompt = self._chat.encode(messages, prefix)
+    def _prompt(self, messages: list[Message], prefix: str, tools: Sequence[dict[str, Any]]) -> list[int]:
+        prompt = self._chat.encode(messages, prefix, tools)
         if len(prompt) >= self._chat.context:
             raise PromptTooLongError(
                 f"The prompt has {len(prompt):,} tokens, but the model's maximum context length is "
                 f"{self._chat.context:,}. Shorten it, or use a larger model."
+            )
+        # A prompt is read in one piece, with a number for each pair of tokens in each attention head.
+        needed = 6 * self._chat.config.get("num_attention_heads", 0) * len(prompt) ** 2
+        if len(prompt) > _SHORT_PROMPT and needed > (free := free_memory()):
+            raise PromptTooLongError(
+                f"The prompt has {len(prompt):,} tokens, more than the maximum context length on this machine: "
+                f"reading it takes {gigabytes(needed)} of memory, and {gigabytes(free)} is free. Shorten it."
             )
         return prompt
 

@@ -3,7 +3,7 @@
 import json
 from collections.abc import AsyncGenerator, Callable, Sequence
 from dataclasses import replace
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from masguard.core.errors import UsageError
 from masguard.core.sync import in_thread
@@ -11,7 +11,8 @@ from masguard.models.base import Delta, Message, Reply, Request
 from masguard.models.budget import Budget
 from masguard.models.embedded.engine import Caller, Engine
 from masguard.models.embedded.guided import Guided
-from masguard.models.embedded.store import DEFAULT_MODEL, prepare
+from masguard.models.embedded.store import DEFAULT_MODEL, full_name, prepare
+from masguard.models.parsing import CALL_OPEN, calls_in_text
 from masguard.models.streaming import OnDelta, streamed
 
 T = TypeVar("T")
@@ -21,12 +22,14 @@ class EmbeddedModel:
     """A hub model or a folder, run on the CPU. Making one downloads and converts the model if it is not yet cached.
 
     With no temperature it takes the likeliest token. It ignores `seed`, which CTranslate2 cannot set for one request.
+    If it `knows_tools`, it reads tools and writes calls in its own format, and nothing holds them to their schemas.
     """
 
     def __init__(self, name: str = DEFAULT_MODEL, *, budget: Budget | None = None) -> None:
-        self.name = name
+        self.name = full_name(name)
         self.budget = budget or Budget()
-        self._engine = Engine(prepare(name))
+        self._engine = Engine(prepare(self.name))
+        self.knows_tools = self._engine.knows_tools
 
     async def complete(self, request: Request) -> Reply:
         return await self._answer(request, lambda _: None)
@@ -47,16 +50,22 @@ class EmbeddedModel:
         self.budget.spend(tokens=sum(reply.usage.total_tokens for reply in replies))
         return replies
 
-    async def choose(self, messages: list[Message], prefix: str, candidates: Sequence[str]) -> int:
+    async def choose(
+        self, messages: list[Message], prefix: str, candidates: Sequence[str], tools: Sequence[dict[str, Any]] = ()
+    ) -> int:
         """The index of the candidate that the model prefers after `prefix`."""
-        return await self._call(lambda caller: self._engine.choose(messages, prefix, candidates, caller), Caller())
+        return await self._call(lambda by: self._engine.choose(messages, prefix, candidates, by, tools), Caller())
+
+    async def weigh(self, prompts: Sequence[list[Message]], prefix: str, answers: Sequence[str]) -> list[list[float]]:
+        """For each prompt, each answer's probability after `prefix`, as a share of them all. The answers must differ
+        in their first token. What the prompts have in common is read once.
+        """
+        return await self._call(lambda caller: self._engine.weigh(prompts, prefix, answers, caller), Caller())
 
     async def _answer(self, request: Request, on_delta: OnDelta) -> Reply:
         if request.tools and request.tool_choice != "none":
-            raise UsageError(
-                "The embedded model has no tool calls of its own. Serve it without --no-assist, or wrap it in "
-                "masguard.tooluse.AssistedModel."
-            )
+            return await self._call_or_words(request, on_delta)
+        request = replace(request, tools=[])
         prefix, wanted = "", request.response_format or {}
         shape = wanted.get("json_schema") or {}
         if shape.get("strict") and isinstance(shape.get("schema"), dict):
@@ -72,6 +81,25 @@ class EmbeddedModel:
             on_delta(Delta(prefix))
         reply = await self.write_after(request, prefix, lambda _: False, on_delta)
         return replace(reply, text=prefix + reply.text)
+
+    async def _call_or_words(self, request: Request, on_delta: OnDelta) -> Reply:
+        if not self.knows_tools:
+            raise UsageError(
+                f"{self.name} has no tool calls of its own. Serve it without --no-assist, or wrap it in "
+                "masguard.tooluse.AssistedModel."
+            )
+        prefix = "" if request.tool_choice in (None, "auto") else f'{CALL_OPEN}\n{{"name":'
+        if isinstance(request.tool_choice, dict):
+            prefix += f' {json.dumps(request.tool_choice["function"]["name"])}, "arguments":'
+        reply = await self.write_after(request, prefix, lambda _: False)
+        text = prefix + reply.text
+        calls = calls_in_text(text, request.tool_names) if CALL_OPEN in text else []
+        if calls and reply.finish_reason == "stop":
+            reply = Reply(text.partition(CALL_OPEN)[0].strip(), calls, "tool_calls", reply.usage)
+        else:
+            reply = replace(reply, text=text)
+        on_delta(Delta(reply.text, reply.logprobs))
+        return reply
 
     async def _call(self, work: Callable[[Caller], T], caller: Caller) -> T:
         self.budget.start_call()

@@ -4,6 +4,8 @@ from collections import deque
 from collections.abc import Sequence
 
 _LEAST_GAIN = 24
+_LEAST_FIRST = 128
+_TURN_OPENING = 8
 
 
 def shared_length(first: Sequence[int], second: Sequence[int]) -> int:
@@ -15,7 +17,8 @@ class Prefixes:
     """CTranslate2 can neither extend a cached prefix nor drop one.
 
     So a longer prefix is computed from its start, and is kept only once recent prompts have wasted more than that
-    costs. Random text in a prompt never recurs, and so is never kept. `full` says when to start afresh.
+    costs. Random text in a prompt never recurs, and so is never kept. A long prompt that is mostly new is kept at
+    once, which costs little and spares its next turn from reading it again. `full` says when to start afresh.
     """
 
     def __init__(self, capacity: int) -> None:
@@ -44,7 +47,9 @@ class Prefixes:
         shared = sorted((shared_length(usable, other) for other in self._recent if other is not prompt), reverse=True)
         gain, length = max(((n * (size - cached), size) for n, size in enumerate(shared, 1)), default=(0, 0))
         if length - cached < _LEAST_GAIN or gain <= cached:
-            return cached
+            if 3 * cached > len(prompt) or len(usable) < _LEAST_FIRST:
+                return cached
+            length = len(usable) - _TURN_OPENING
         self._kept.append(usable[:length])
         return length
 

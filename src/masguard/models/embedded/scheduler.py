@@ -15,13 +15,15 @@ from numpy.typing import NDArray
 
 from masguard.core.errors import ModelError, UsageError, describe_error, require
 from masguard.models.embedded.chat import ChatFormat
-from masguard.models.embedded.prefixes import Prefixes
+from masguard.models.embedded.prefixes import Prefixes, shared_length
+from masguard.models.embedded.resources import check_memory, free_memory
 
-CACHED_TOKENS = 12_000  # About 1 GB for the default model.
+_CACHE_BYTES = 2 * 10**9
 _MAX_BATCH = 8
 _MAX_BRANCHES = 32
-# In a batch, what one prompt has beyond the shortest is read a token a step, which is ten times slower.
-_MAX_SPREAD = 8
+# A step of writing costs about the same for a batch as for one reply, and as much as reading this many prompt tokens.
+_TOKENS_A_STEP = 20
+_USUAL_REPLY = 24
 
 Scores = NDArray[np.float32]
 
@@ -36,18 +38,23 @@ class Job:
     temperature: float = 0.0
     top_p: float = 1.0
     logits: bool = False
+    calls: bool = False
+    """Whether the prompt offers tools."""
     done: Future[None] = field(default_factory=Future)
 
 
 class Scheduler:
     """Two workers with half of the cores each get more done than one with all, and suffer less on a busy machine."""
 
-    def __init__(self, folder: Path, chat: ChatFormat, cached_tokens: int = CACHED_TOKENS) -> None:
+    def __init__(self, folder: Path, chat: ChatFormat) -> None:
         self._folder, self._chat = folder, chat
         self._cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+        if (limit := os.environ.get("OMP_NUM_THREADS", "")).isdecimal():
+            self._cores = min(self._cores, int(limit) or self._cores)
+        check_memory(f"The model in {folder}", (folder / "model.bin").stat().st_size)
         self._max_workers = min(2, self._cores)
         self._generator = self._load()
-        self._prefixes = Prefixes(cached_tokens)
+        self._prefixes = Prefixes(min(_CACHE_BYTES, free_memory() // 3) // _bytes_a_token(chat.config))
         self._waiting: list[Job] = []
         self._workers = 0
         self._closing = False
@@ -70,12 +77,15 @@ class Scheduler:
         with self._changed:
             self._closing = True
             self._changed.wait_for(lambda: not self._workers)
+            self._generator = None  # Joins the native threads, which may still be letting go of a callback.
 
     def _load(self) -> Any:
         generator = require("ctranslate2", "local").Generator
         threads = min(8, self._cores // self._max_workers)
         try:
             return generator(str(self._folder), "cpu", inter_threads=self._max_workers, intra_threads=threads)
+        except MemoryError as error:
+            raise UsageError(f"Memory ran out while loading {self._folder}. Free some, and try again.") from error
         except (RuntimeError, ValueError) as error:
             raise UsageError(f"Cannot load the model in {self._folder}: {error}. Delete it and try again.") from error
 
@@ -100,31 +110,36 @@ class Scheduler:
             first = self._waiting[0]
             batch = [job for job in self._waiting if _same(first, job)][:_MAX_BRANCHES]
             if len(batch) == 1:
-                batch = [job for job in self._waiting if job is first or self._alike(first, job)][:_MAX_BATCH]
+                batch = self._gather(first)
             self._waiting = [job for job in self._waiting if job not in batch]
             return batch
 
-    def _alike(self, first: Job, other: Job) -> bool:
+    def _gather(self, first: Job) -> list[Job]:
+        """The waiting jobs that finish sooner beside `first` than after it."""
+        batch = [first]
         # Logits come as one table a step, whose rows can be told apart only if all sequences begin to write at once.
-        if first.logits or other.logits or abs(len(first.prompt) - len(other.prompt)) > _MAX_SPREAD:
-            return False
-        cached = self._prefixes.longest(first.prompt)
-        return (
-            (first.temperature, first.top_p) == (other.temperature, other.top_p)
-            and self._prefixes.longest(other.prompt) == cached > 0
-            and first.prompt[:cached] == other.prompt[:cached]
-        )
+        others = [
+            job for job in self._waiting[1:] if not (first.logits or job.logits) and _decoding(job) == _decoding(first)
+        ]
+        for job in sorted(others, key=lambda job: abs(len(job.prompt) - len(first.prompt)))[: 2 * _MAX_BATCH]:
+            if len(batch) < _MAX_BATCH and self._cost([*batch, job]) < self._cost(batch) + self._cost([job]):
+                batch.append(job)
+        return batch
+
+    def _cost(self, batch: list[Job]) -> float:
+        """In steps. What one prompt has beyond the shortest is read a token a step."""
+        lengths = [len(job.prompt) for job in batch]
+        read = len(batch) * (min(lengths) - self._prefixes.longest(_common(batch)))
+        return read / _TOKENS_A_STEP + max(lengths) - min(lengths) + min(_USUAL_REPLY, max(j.max_tokens for j in batch))
 
     def _generate(self, batch: list[Job]) -> None:
-        first = batch[0]
+        first, lengths = batch[0], [len(job.prompt) for job in batch]
         with self._changed:
-            if self._prefixes.full:
-                self._generator = self._load()
+            if self._prefixes.full or self._generator is None:
+                self._generator = None  # Frees its memory before the next one takes as much.
                 self._prefixes.clear()
-            generator, cached = self._generator, self._prefixes.longest(first.prompt)
-            chosen = self._prefixes.choose(first.prompt)
-            if all(job.prompt[:-2][:chosen] == first.prompt[:chosen] for job in batch):
-                cached = chosen
+                self._generator = self._load()
+            generator, cached = self._generator, self._prefixes.choose(_common(batch))
         written = [0] * len(batch)
         rows: list[Scores] = []
 
@@ -149,11 +164,12 @@ class Scheduler:
                 [self._chat.tokens(job.prompt[cached:]) for job in batch],
                 static_prompt=self._chat.tokens(first.prompt[:cached]) or None,
                 include_prompt_in_result=False,
-                max_length=max(job.max_tokens for job in batch) + 2 * _MAX_SPREAD,
+                max_length=max(job.max_tokens for job in batch) + max(lengths) - min(lengths) + 2,
                 end_token=self._chat.end_ids,
                 sampling_topk=1 if greedy else 0,
                 sampling_topp=1 if greedy else first.top_p,
                 sampling_temperature=1 if greedy else first.temperature,
+                suppress_sequences=self._chat.quoted_arguments if first.calls else None,
                 return_logits_vocab=first.logits,
                 callback=lambda step: relay[0](step),
             )
@@ -167,8 +183,24 @@ class Scheduler:
         return self._closing or job.cancelled.is_set()
 
 
+def _common(batch: list[Job]) -> list[int]:
+    """The beginning that all the prompts share."""
+    first = batch[0].prompt
+    length = min(shared_length(first, job.prompt) for job in batch)
+    return first if length == len(first) else first[:length]
+
+
+def _bytes_a_token(config: dict[str, Any]) -> int:
+    """What a cached token takes: a key and a value in each layer, as 32-bit numbers."""
+    return int(8 * config.get("num_hidden_layers", 32) * config.get("hidden_size", 1024))
+
+
 def _same(first: Job, other: Job) -> bool:
-    return all(getattr(first, name) == getattr(other, name) for name in ("prompt", "temperature", "top_p", "logits"))
+    return (first.prompt, first.logits, _decoding(first)) == (other.prompt, other.logits, _decoding(other))
+
+
+def _decoding(job: Job) -> tuple[float, float, bool]:
+    return job.temperature, job.top_p, job.calls
 
 
 _schedulers: weakref.WeakSet[Scheduler] = weakref.WeakSet()

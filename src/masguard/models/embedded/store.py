@@ -5,19 +5,29 @@ import json
 import re
 import shutil
 import sys
-import tempfile
 from pathlib import Path
 from typing import Any
+
+from filelock import FileLock
 
 from masguard.core.errors import MasguardError, ModelError, UsageError, describe_error, require
 from masguard.core.files import cache_folder, read_data
 from masguard.models.base import Request
 from masguard.models.embedded.convert import check_supported, convert
 from masguard.models.embedded.engine import Engine
+from masguard.models.embedded.resources import check_disk, check_memory, gigabytes, weight_count
 
-DEFAULT_MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"
+DEFAULT_MODEL = "ibm-granite/granite-4.0-350m"
+LARGE_MODEL = "HuggingFaceTB/SmolLM3-3B"
 _FORMAT = 1
 TOKENIZER_FILES = ("tokenizer.json", "tokenizer_config.json", "generation_config.json", "chat_template.jinja")
+
+
+def full_name(name: str) -> str:
+    """What follows `local:`, as a hub name or a folder. A folder that is named `large` still means that folder."""
+    if name == "large" and not (Path(name) / "tokenizer.json").is_file():
+        return LARGE_MODEL
+    return name or DEFAULT_MODEL
 
 
 def prepare(name: str) -> Path:
@@ -34,20 +44,29 @@ def prepare(name: str) -> Path:
         return target
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=".partial-", dir=target.parent) as scratch:
-            source = folder if is_local else _download(name, Path(scratch) / "source")
-            built = Path(scratch) / "built"
-            _build(name, source, built)
-            try:
-                built.rename(target)
-            except OSError:
-                if not target.is_dir():  # Otherwise another process was quicker.
-                    raise
+        with FileLock(target.with_name(f".{target.name}.lock")):
+            if not target.is_dir():  # Otherwise another process was quicker.
+                _make(name, folder if is_local else None, target)
     except OSError as error:
         raise UsageError(
             f"Cannot store {name} in {target.parent}: {error.strerror}. Set MASGUARD_CACHE to another folder."
         ) from error
     return target
+
+
+def _make(name: str, source: Path | None, target: Path) -> None:
+    """`target` appears whole or not at all. What a killed attempt left is removed first."""
+    scratch = target.with_name(f".partial-{target.name}")
+    shutil.rmtree(scratch, ignore_errors=True)
+    scratch.mkdir()
+    try:
+        weights = weight_count(_config(name, source or _fetch(name, scratch / "source", "config.json")))
+        check_memory(name, weights)
+        check_disk(name, scratch, weights if source else 3 * weights)
+        _build(name, source or _download(name, scratch / "source"), scratch / "built")
+        (scratch / "built").rename(target)
+    finally:
+        shutil.rmtree(scratch, ignore_errors=True)
 
 
 def original(name: str) -> Path:
@@ -74,21 +93,27 @@ def _folder_key(folder: Path) -> str:
 
 
 def _download(name: str, folder: Path | None) -> Path:
-    from huggingface_hub import snapshot_download, try_to_load_from_cache
+    from huggingface_hub import try_to_load_from_cache
 
-    def fetch(*patterns: str) -> Path:
-        try:
-            return Path(snapshot_download(name, allow_patterns=list(patterns), local_dir=folder))
-        except Exception as error:
-            raise UsageError(
-                f"Cannot download {name}. Check the name and the network, or use local:FOLDER.\n"
-                + describe_error(error)[:200]
-            ) from error
+    is_new = folder or not isinstance(try_to_load_from_cache(name, "config.json"), str)
+    config = _config(name, _fetch(name, folder, "config.json"))
+    if is_new:
+        shared = config.get("hidden_size", 0) * config.get("vocab_size", 0) if config.get("tie_word_embeddings") else 0
+        size = gigabytes(2 * (weight_count(config) - shared))
+        print(f"Downloading {name}, about {size}. This happens once.", file=sys.stderr)
+    return _fetch(name, folder, *TOKENIZER_FILES, "model*.safetensors", "model.safetensors.index.json")
 
-    if folder or not isinstance(try_to_load_from_cache(name, "config.json"), str):
-        print(f"Downloading {name}. This happens once.", file=sys.stderr)
-    _config(name, fetch("config.json"))
-    return fetch(*TOKENIZER_FILES, "model*.safetensors", "model.safetensors.index.json")
+
+def _fetch(name: str, folder: Path | None, *patterns: str) -> Path:
+    from huggingface_hub import snapshot_download
+
+    try:
+        return Path(snapshot_download(name, allow_patterns=list(patterns), local_dir=folder))
+    except Exception as error:
+        raise UsageError(
+            f"Cannot download {name}. Check the name, the network and the free disk space, and try again, "
+            f"or use local:FOLDER.\n{describe_error(error)[:200]}"
+        ) from error
 
 
 def _config(name: str, source: Path) -> dict[str, Any]:
@@ -111,8 +136,12 @@ def _build(name: str, source: Path, target: Path) -> None:
         convert(source, config, target)
     except (MasguardError, OSError):
         raise
+    except MemoryError as error:
+        raise UsageError(f"Memory ran out while converting {name}. Free some, and try again.") from error
     except Exception as error:
-        raise UsageError(f"Cannot convert {name}; are its files whole? {describe_error(error)}") from error
+        raise UsageError(
+            f"Cannot convert {name}; are its files whole? Nothing was kept, so try again. {describe_error(error)}"
+        ) from error
     _check(name, Engine(target))
 
 

@@ -7,13 +7,17 @@ from dataclasses import replace
 from masguard.core.errors import UsageError
 from masguard.core.system import ToolSpec
 from masguard.models.base import Delta, Model, Reply, Request, text_of
+from masguard.models.parsing import calls_in
 from masguard.models.streaming import OnDelta, pieces_of, streamed
 from masguard.tooluse.actions import Demonstration
+from masguard.tooluse.native import knows_tools
 from masguard.tooluse.prompt import document
 from masguard.tooluse.retrieval import Index
 from masguard.tooluse.serving.asked import ask
+from masguard.tooluse.serving.native_turn import NativeTurn
+from masguard.tooluse.serving.own_view import own_view
 from masguard.tooluse.serving.steered import SteeredTurn
-from masguard.tooluse.serving.turns import calls_in, introduction, is_result, plain_turns
+from masguard.tooluse.serving.turns import introduction, is_result, plain_turns
 from masguard.tooluse.steering import Steerable
 
 _MAX_TOOLS = 20
@@ -21,7 +25,8 @@ _MAX_DEMONSTRATIONS = 3
 
 
 class AssistedModel:
-    """Answers a request that has `tools` with words or native tool calls. `model` sees only plain turns.
+    """Answers a request that has `tools` with words or native tool calls. `model` sees only plain turns,
+    unless it is an embedded one that was trained on tool calls.
 
     Of `demonstrations`, it shows those most like the conversation that call only tools of the request.
     """
@@ -47,19 +52,23 @@ class AssistedModel:
         query = "\n".join([text_of(message) for message in request.messages if message["role"] == "user"][-3:])
         allowed, must_call = _allowed(request, tools), request.tool_choice not in (None, "auto")
         shown = _most_like(query, list(tools.values()), allowed)
-        opening = introduction(
-            shown, self._demonstrations(query, tools), request.system, brief=isinstance(self._model, Steerable)
-        )
-        plain = replace(plain, messages=opening + plain_turns(request, list(tools)), response_format=None)
+        demonstrations, plain = self._demonstrations(query, tools), replace(plain, response_format=None)
         # A format would rule out calls. So it binds only a second answer, once the model has chosen words.
         formatted = (request.response_format or {}).get("type") in ("json_object", "json_schema")
         quiet: OnDelta = _unheard if formatted else send
-        if isinstance(self._model, Steerable):
-            turn = SteeredTurn(self._model, plain, allowed, [tool for tool in shown if tool.name in allowed], quiet)
-            reply = await (turn.call() if must_call else turn.call_or_words(request))
+        if isinstance(self._model, Steerable) and knows_tools(self._model):
+            view = own_view(request, tools, demonstrations)
+            native = NativeTurn(self._model, request, view, allowed, shown, quiet)
+            reply = await (native.call() if must_call else native.call_or_words())
         else:
-            reply = await ask(self._model, plain, allowed, must_call)
-            quiet(Delta(reply.text, reply.logprobs))
+            opening = introduction(shown, demonstrations, request.system, brief=isinstance(self._model, Steerable))
+            plain = replace(plain, messages=opening + plain_turns(request, list(tools)))
+            if isinstance(self._model, Steerable):
+                turn = SteeredTurn(self._model, plain, allowed, [each for each in shown if each.name in allowed], quiet)
+                reply = await (turn.call() if must_call else turn.call_or_words(request))
+            else:
+                reply = await ask(self._model, plain, allowed, must_call)
+                quiet(Delta(reply.text, reply.logprobs))
         if formatted and not reply.tool_calls:
             final = replace(request, messages=plain_turns(request, []), tools=[], tool_choice=None)
             return await self._words(final, send)

@@ -10,9 +10,10 @@ from dataclasses import replace
 
 from masguard.core.system import ToolSpec
 from masguard.models.base import Delta, Reply, Request, TokenStep, ToolCall
+from masguard.models.parsing import calls_in
 from masguard.models.streaming import OnDelta
 from masguard.tooluse.parsing import UnreadableError, closing
-from masguard.tooluse.serving.turns import CALL_MARK, calls_in, copies_demonstration, is_result
+from masguard.tooluse.serving.turns import CALL_MARK, copies_demonstration, is_result
 from masguard.tooluse.steering import Steerable, Steering
 
 # A small model leans toward repeating the last message. Unless it has just got a result, this much probability for

@@ -10,19 +10,13 @@ from typing import Any
 from masguard.core.files import read_data
 from masguard.core.system import ToolSpec, name_words
 from masguard.models.base import Message, Request, ToolCall, text_of
-from masguard.models.parsing import read_arguments
+from masguard.models.parsing import calls_in
 from masguard.tooluse.actions import Demonstration, write_call
 from masguard.tooluse.prompt import document
 from masguard.tooluse.schemas import Schema, allowed_values, parameters, required, type_of
 
 CALL_MARK = "CALL"
 _MAX_DEMONSTRATED = 6
-
-
-def calls_in(message: Message) -> list[ToolCall]:
-    functions = [call["function"] for call in message.get("tool_calls") or ()]
-    functions += filter(None, [message.get("function_call")])
-    return [ToolCall(call["name"], read_arguments(call.get("arguments")) or {}) for call in functions]
 
 
 def is_result(message: Message) -> bool:

@@ -13,14 +13,16 @@ import torch
 import transformers
 
 from masguard.core.errors import ModelError, UsageError, describe_error
+from masguard.core.files import read_data
 from masguard.models.devices import torch_device
+from masguard.models.embedded.resources import check_memory, weight_count
 from masguard.models.embedded.store import TOKENIZER_FILES
 from masguard.tooluse.tuning.chats import Lesson
 from masguard.tooluse.tuning.settings import CHECKPOINT, Settings
 
 _SAVE_SECONDS = 60
 _WARM_UP = 0.05
-_PARTS = ("q_proj", "k_proj", "v_proj", "o_proj", "gate_proj", "up_proj", "down_proj")
+_PARTS = ("q_proj", "k_proj", "v_proj", "o_proj", "gate_proj", "up_proj", "down_proj", "input_linear", "output_linear")
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,8 @@ class Trainer:
         transformers.logging.disable_progress_bar()
         torch.manual_seed(settings.seed)
         halved = self.device.type == "cuda" and torch.cuda.is_bf16_supported()
+        if self.device.type == "cpu":
+            check_memory(f"Tuning {settings.model}", 4 * weight_count(read_data(source / "config.json")))
         self._model = transformers.AutoModelForCausalLM.from_pretrained(
             source, dtype=torch.bfloat16 if halved else torch.float32, use_safetensors=True
         )

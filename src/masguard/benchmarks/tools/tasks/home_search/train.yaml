@@ -4,6 +4,9 @@ templates:
   "(Homes|Listings|Properties) <mode> in <city>: <wish>, <wish2>, <wish3>.": set_location(<city>); set_buy_or_rent(<mode>); <wish>; <wish2>; <wish3>; search()
   (Can you find|Are there) homes in <city> <mode>, <wish>, <wish2>, <wish3> and <wish4>?: set_location(<city>); set_buy_or_rent(<mode>); <wish>; <wish2>; <wish3>; <wish4>; search()
   (Look for|Get me) a <kind> <mode> in <city>, priced (from|between) $<low> (to|and) $<high>, with <beds> beds and <baths> baths.: set_location(<city>); set_buy_or_rent(<mode>); set_home_type(<kind>); set_min_price(<low>); set_max_price(<high>); set_bedrooms(<beds>); set_bathrooms(<baths>); search()
+  "<wish>, <wish2>, <wish3>: (that is what I want|find me such a home) <mode> in <city>.": set_location(<city>); set_buy_or_rent(<mode>); <wish>; <wish2>; <wish3>; search()
+  (We are moving to|I am relocating to) <city>. Find a home <wish> and <wish2>. It must be <mode>. (Also|One more thing,) <wish3>.: set_location(<city>); set_buy_or_rent(<mode>); <wish>; <wish2>; <wish3>; search()
+  (List|Show) homes <wish>, <wish2>, <mode>, in <city>, <wish3>, <wish4> and <wish5>.: set_location(<city>); set_buy_or_rent(<mode>); <wish>; <wish2>; <wish3>; <wish4>; <wish5>; search()
 parts:
   wish:
     (priced above|costing at least|with a minimum price of|from) $<low>: set_min_price(<low>)

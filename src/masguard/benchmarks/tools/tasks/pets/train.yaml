@@ -2,6 +2,8 @@ templates:
   "<request>.": <request>
   "(Please|Now|Hi there): <request>.": <request>
   "<request>. (Then|Next|After this): <request2>.": <request>; <request2>
+  "<request> (and|and also|and afterwards) <request2>.": <request>; <request2>
+  "(Three things|To do|My list): <request>, <request2>, and <request3>.": <request>; <request2>; <request3>
 parts:
   request:
     (Find|Search for|Show) (pictures|images|photos) of the <breed> breed: search_images(breed=<breed>)

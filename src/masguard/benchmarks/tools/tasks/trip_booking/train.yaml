@@ -4,6 +4,8 @@ templates:
   (Search for|Get me) a <vehicle> to <city2> from <city>, (leaving|departing) <early> and (returning|back on) <late>, <ride> and <ride2>.: select_booking(<vehicle>); set_origin(<city>); set_destination(<city2>); set_departure_date(<early>); set_return_date(<late>); <ride>; <ride2>; search()
   (Search for|Reserve) a hotel in <city>, (check-in|arriving) <early>, (check-out|leaving) <late>, <stay>, <stay2> and <stay3>.: select_booking("hotel"); set_hotel_city(<city>); set_check_in(<early>); set_check_out(<late>); <stay>; <stay2>; <stay3>; search()
   (I want|Look for) a <vehicle> on <early> from <city> to <city2>, <ride>, <ride2>, <ride3>.: select_booking(<vehicle>); set_origin(<city>); set_destination(<city2>); set_departure_date(<early>); <ride>; <ride2>; <ride3>; search()
+  (We go|I travel) from <city> to <city2>, <ride>. (Make it|Find) a <vehicle> on <early>, <ride2>. The way back is on <late>, <ride3>.: select_booking(<vehicle>); set_origin(<city>); set_destination(<city2>); set_departure_date(<early>); set_return_date(<late>); <ride>; <ride2>; <ride3>; search()
+  (Between|From) <early> (and|to) <late> we need a hotel, <stay> and <stay2>. The city is <city>. (Also|One more thing,) <stay3>, <stay4>.: select_booking("hotel"); set_hotel_city(<city>); set_check_in(<early>); set_check_out(<late>); <stay>; <stay2>; <stay3>; <stay4>; search()
 parts:
   ride:
     (for|tickets for) <adults> adults: set_adults(<adults>)

@@ -3,6 +3,8 @@ templates:
   "<option>.": <option>
   "(Please help|A question|Quick one): <option>.": <option>
   "<plain>. (Also|And then|Second): <option>.": <plain>; <option>
+  "<several>.": <several>
+  "(Two things|Do both|I have two requests): <option>, and <several>.": <option>; <several>
 parts:
   plain:
     (Get|Show|Tell me) the (current weather|weather now|present conditions) (in|for) <city>: weather_by_city(<city>)
@@ -28,6 +30,14 @@ parts:
     (Get|Show|I want) <days> days of air (quality|pollution) forecast at latitude <lat>, longitude <lon>: air_quality_forecast(<lat>, <lon>, days=<days>)
     (Find|Get|Look up) the coordinates of <city>, (at most|up to) <limit> (results|matches): locate_city(<city>, limit=<limit>)
     (List|Name) (at most|up to) <limit> places (near|around) latitude <lat>, longitude <lon>: name_position(<lat>, <lon>, limit=<limit>)
+  several:
+    <units>, (get|show) (the weather now|present conditions) (in|for) <city>, <lang>: weather_by_city(<city>, units=<units>, lang=<lang>)
+    (For|At) (zip|postal code) <zip>, (get|show) the current weather, <lang> and <units>: weather_by_zip(<zip>, units=<units>, lang=<lang>)
+    (For|In) <city>, (get|show) <days> days of forecast <units>: forecast_by_city(<city>, days=<days>, units=<units>)
+    <lang>, (get|show) the forecast (in|for) <city> over <days> days: forecast_by_city(<city>, days=<days>, lang=<lang>)
+    (Get|Show) the forecast <units> for <city>, <lang>, for <days> days: forecast_by_city(<city>, days=<days>, units=<units>, lang=<lang>)
+    At longitude <lon>, latitude <lat>, (get|show) the weather now <units>, <lang>: weather_by_position(<lat>, <lon>, units=<units>, lang=<lang>)
+    At latitude <lat>, longitude <lon>, (get|show) a <days>-day forecast <units>: forecast_by_position(<lat>, <lon>, days=<days>, units=<units>)
 values:
   city: [London, Paris, Tokyo, Cairo, Denver, Mumbai, Sydney, Toronto, Berlin, Madrid, Seoul, Lagos, San Diego, New York, Dublin, Vienna, Bangkok, Buenos Aires, Athens, Chengdu, Warsaw, Houston, Manila, Tel Aviv]
   lat: [51.5, 48.86, -33.87, 35.7, 12.97, -1.29, 40.42, 64.1, 19.43, -22.9, 30.05, 7.5, 55.68, -41.3]

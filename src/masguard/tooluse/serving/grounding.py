@@ -1,0 +1,42 @@
+"""Finds the values of a call that nothing in the conversation has given."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from masguard.core.system import ToolSpec, name_words
+from masguard.models.base import ToolCall
+from masguard.tooluse.schemas import allowed_values, parameters
+
+_ID_WORDS = frozenset({"id", "ids", "uuid", "iban", "sku"})
+_CODE = re.compile(r"[^\s@]+@[^\s@]+|https?://\S+|(?=\S*[A-Za-z])(?=\S*\d\d)[\w-]+|\d{5,}")
+_MOMENT = re.compile(r"\d{4}-\d\d|\d\d?(am|pm|h)", re.IGNORECASE)
+
+
+def made_up(call: ToolCall, tool: ToolSpec, conversation: str) -> list[str]:
+    """The parameters that hold an id, a code or an address which `conversation` does not.
+
+    Dates, amounts and free text are left alone: a model may rightly work those out.
+    """
+    known, schemas = _letters(conversation), parameters(tool)
+
+    def is_unknown(name: str, value: Any) -> bool:
+        schema, text = schemas.get(name, {}), str(value)
+        if value in allowed_values(schema) or value == schema.get("default") or _MOMENT.match(text):
+            return False
+        is_code = _ID_WORDS.intersection(name_words(name)) or (isinstance(value, str) and _CODE.fullmatch(text))
+        return bool(is_code) and _letters(text) not in known
+
+    return [name for name, value in call.arguments.items() if any(is_unknown(name, each) for each in _leaves(value))]
+
+
+def _leaves(value: Any) -> Iterator[str | int]:
+    if isinstance(value, list):
+        for item in value:
+            yield from _leaves(item)
+    elif type(value) in (str, int):
+        yield value
+
+
+def _letters(text: str) -> str:
+    return re.sub(r"\W", "", text).casefold()
