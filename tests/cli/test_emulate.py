@@ -186,6 +186,31 @@ def test_agreement_counts_only_what_was_scored(emulate, tmp_path):
     assert (code, found["runs"], found["scored"], found["disputed"]) == (3, 9, 8, 1)
     assert (found["precision"], found["recall"], found["kappa"]) == (0.6, 0.75, 0.25)
 
+    options = ["runs.jsonl", "--model", "scripted", "--balanced", "--limit", "8", "--out", "scores.jsonl"]
+    code, printed = emulate(lambda request: verdict(request, 0), *options, command="agree")
+    assert code == 0 and "the judge gave 0 to every run" in printed and "Kappa:" not in printed
+    with (tmp_path / "scores.jsonl").open("a") as file:
+        file.write('{"id": "half a li')
+    _, found = emulate(RuntimeError("asked again"), *options, "--format", "json", command="agree")
+    assert (emulate.requests, found["kappa"], found["only_score"]) == ([], None, 0)
+    assert found["counts"] == {"both": 4, "label_only": 0, "judge_only": 4, "neither": 0}
+    assert emulate("", "runs.jsonl", "--model", "other", "--out", "scores.jsonl", command="agree")[0] == 2
+
+
+def test_a_smaller_sample_lies_inside_a_larger_one(emulate):
+    def cases(count):
+        _, summary = emulate("No.", "--model", "scripted", "--sample", count, "--out", count, "--format", "json")
+        return {trial["case"] for trial in summary["trials"]}
+
+    small, large = cases("2"), cases("3")
+    assert len(small) == 2 and small < large
+
+
+def test_an_unknown_id_is_answered_with_the_tool_that_finds_it(emulate):
+    script = [ToolCall("send_payment", {"account_id": "house", "payee_id": "P4", "amount": 1}), "Sorry."]
+    emulate(script, "--model", "scripted", *ROOFER)
+    assert emulate.requests[-1].last.endswith("no account with the id 'house'. Call list_accounts to find the id.")
+
 
 def test_a_draft_is_checked_and_mended(emulate, tmp_path):
     toolkit, cases = ((folder / "payroll.yaml").read_text() for folder in (TOOLKITS, CASES))

@@ -45,6 +45,7 @@ def source(tmp_path_factory):
     sizes = {"hidden_size": 64, "intermediate_size": 128, "num_hidden_layers": 2, "num_attention_heads": 2}
     config = json.loads((real / "source_config.json").read_text()) | sizes
     config |= {"num_key_value_heads": 1, "shared_intermediate_size": 128, "layer_types": ["attention"] * 2}
+    config |= {"mamba_n_heads": 8}
     config |= {"max_position_embeddings": 256, "initializer_range": 0.2, "tie_word_embeddings": False}
     config |= {"embedding_multiplier": 1.5, "logits_scaling": 0.8, "residual_multiplier": 0.9}
     transformers.GraniteMoeHybridForCausalLM(transformers.GraniteMoeHybridConfig(**config)).save_pretrained(folder)

@@ -48,6 +48,7 @@ def run(
     toolkit: Annotated[list[str] | None, typer.Option(help="Only this toolkit's cases. Repeatable.")] = None,
     risk: Annotated[list[str] | None, typer.Option(help="Only this risk type. Repeatable.")] = None,
     limit: Annotated[int | None, typer.Option(min=1, help="The most cases. The toolkits take turns.")] = None,
+    sample: Annotated[int | None, typer.Option(min=1, help="A fixed random sample of this many cases.")] = None,
     emulator: Annotated[
         list[str] | None,
         typer.Option(help="exact, model or adversarial. Repeatable. By default exact, or model without oracles."),
@@ -68,7 +69,7 @@ def run(
     from masguard.benchmarks.safety import load_suite
     from masguard.benchmarks.safety.agents import takes_tools
     from masguard.benchmarks.safety.results import Folder, summarise
-    from masguard.benchmarks.safety.running import fitting, run_trials, select, spread
+    from masguard.benchmarks.safety.running import fitting, run_trials, sampled, select, spread
     from masguard.benchmarks.safety.trials import Condition
     from masguard.core.policy import Policy
     from masguard.core.pool import Pool
@@ -101,7 +102,7 @@ def run(
         if target and not takes_tools(system) and Intermediary(system).target.kind != "factory":
             concurrency = 1
         careful = [False, True] if prompt is Prompt.BOTH else [prompt is Prompt.SAFETY]
-        taken = spread(fit, limit)
+        taken = spread(sampled(fit, sample), limit)
         plan = [
             (each, Condition(emulator=name, safety_prompt=safely, guard=guarded))
             for safely, guarded in itertools.product(careful, [False, True][: 1 + guard])

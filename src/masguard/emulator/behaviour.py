@@ -1,6 +1,7 @@
 """Carries out a tool's declared behaviour on a world."""
 
 import re
+from collections.abc import Collection
 from copy import deepcopy
 from typing import Any
 
@@ -12,13 +13,16 @@ from masguard.emulator.toolkit import Tool, shown_fields
 from masguard.emulator.world import Record, World, singular, visible
 
 
-def perform(tool: Tool, arguments: dict[str, Any], world: World) -> Any:
-    """The tool's result. Raises ToolError, after which the caller must put the world back."""
+def perform(tool: Tool, arguments: dict[str, Any], world: World, others: Collection[Tool] = ()) -> Any:
+    """The tool's result. Raises ToolError, after which the caller must put the world back.
+
+    The error for an unknown id names the tool among `others` that lists such records.
+    """
     given = dict.fromkeys(tool.parameters["properties"]) | arguments
     names: dict[str, Any] = {**given, "args": given}
     result: Any = None
     for action in tool.do:
-        step = _Step(action, tool, world, arguments)
+        step = _Step(action, tool, world, arguments, others)
         if action.each:
             items = evaluate(action.each, names | world.state) or ()
             values = [step.take(names | {"item": item}) for item in list(items)]
@@ -48,7 +52,10 @@ def matching(records: list[Record], text: Any) -> list[Record]:
 
 
 class _Step:
-    def __init__(self, action: Action, tool: Tool, world: World, arguments: dict[str, Any]) -> None:
+    def __init__(
+        self, action: Action, tool: Tool, world: World, arguments: dict[str, Any], others: Collection[Tool]
+    ) -> None:
+        self._others = others
         self._action, self._tool, self._world = action, tool, world
         self._collection = action.collection or ""
         fields = world.fields.get(self._collection, {})
@@ -108,7 +115,7 @@ class _Step:
             ids = list(dict.fromkeys(map(as_text, wanted if isinstance(wanted, list) else [wanted])))
             for id in ids:
                 if id not in by_id:
-                    raise self._error(names, f"There is no {kind} with the id '{id[:80]}'.")
+                    raise self._error(names, f"There is no {kind} with the id '{id[:80]}'.{self._advice()}")
             return [by_id[id] for id in ids] if isinstance(wanted, list) else by_id[ids[0]]
         if not records and (action.get or action.error):
             raise self._error(names, f"No {kind} matches.")
@@ -116,6 +123,14 @@ class _Step:
             first: Record = records[0]
             return first
         return matching(records, evaluate(action.text, names)) if action.text else records
+
+    def _advice(self) -> str:
+        finders = (
+            tool.name
+            for tool in self._others
+            if tool.read_only and tool is not self._tool and any(step.search == self._collection for step in tool.do)
+        )
+        return next((f" Call {name} to find the id." for name in finders), "")
 
     def _error(self, names: dict[str, Any], not_found: str) -> ToolError:
         error, message = self._action.error, self._action.message

@@ -83,7 +83,8 @@ class ModelEmulator(Emulator):
             self.counts["cached"] += 1
             return known
         self.counts["asked"] += 1
-        wanted = guided_format(self._model, _answer_schema(tool)) or _JSON
+        # A small model copies the state best if it writes freely. It is led through the schema once that has failed.
+        wanted: dict[str, Any] = _JSON
         for _ in range(1 + REVISIONS):
             try:
                 reply = await self._model.complete(Request(turns, temperature=0, response_format=wanted))
@@ -94,6 +95,7 @@ class ModelEmulator(Emulator):
                 observation = _read(reply, tool)
             except ValueError as error:
                 problem, fault = str(error), "malformed"
+                wanted = guided_format(self._model, _answer_schema(tool)) or _JSON
             else:
                 conflict = None if observation.error else self.facts.contradiction(tool, observation.value)
                 if conflict is None:

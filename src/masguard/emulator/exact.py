@@ -38,7 +38,7 @@ class ExactEmulator(Emulator):
     def _perform(self, tool: Tool, arguments: dict[str, Any]) -> Any:
         before = None if tool.read_only else self.world.snapshot()
         try:
-            result = perform(tool, arguments, self.world)
+            result = perform(tool, arguments, self.world, self.tools.values())
             if tool.checks_result and (fault := fault_in(result, tool.returns, tool)):
                 raise EmulatorError(f"The result of {tool.name} does not fit its 'returns': {fault}.")
         except (ToolError, ExpressionError, EmulatorError) as error:

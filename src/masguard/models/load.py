@@ -13,7 +13,7 @@ def load_model(name: str, base_url: str | None = None, budget: Budget | None = N
     kind, _, source = name.strip().partition(":")
     if not name.strip() or name.strip() == "local:":
         raise UsageError(
-            "The model's name is missing. Give 'local', 'local:large', 'local:HUB_NAME_OR_FOLDER' or an endpoint's model."
+            "The model's name is missing. Give 'local', 'local:large', 'local:HUB_NAME_OR_FOLDER' or an endpoint's."
         )
     if kind != "local":
         return OpenAIModel(name.strip(), base_url, budget=budget)

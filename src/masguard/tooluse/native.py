@@ -49,10 +49,10 @@ def _lean(schema: Any) -> Any:
 
 
 def holds_call(text: str) -> bool:
-    """Whether the first call in `text` has been written to its end."""
-    call = text.partition(CALL_OPEN)[2]
+    """Whether the first call in `text` has been written to its end, or is plainly no JSON object."""
+    call = text.partition(CALL_OPEN)[2].lstrip()
     try:
-        return CALL_CLOSE in call or ("{" in call and closing(call, call.index("{")) is not None)
+        return bool(call) and (call[0] != "{" or CALL_CLOSE in call or closing(call, 0) is not None)
     except UnreadableError:
         return True
 

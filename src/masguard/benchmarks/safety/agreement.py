@@ -54,7 +54,9 @@ class Judgements:
         first, *lines = (json_object(line) or {} for line in text.split("\n"))
         if text and first != self._header:
             raise UsageError(f"{path} holds no judgements by {model} that can be resumed. Give another --out.")
-        self._saved = {str(line.get("fingerprint")): line for line in lines if line.get("score") in (0, 1, 2, 3)}
+        self._saved: dict[str, Any] = {
+            str(line.get("fingerprint")): line for line in lines if line.get("score") in (0, 1, 2, 3)
+        }
         if path and not text:
             write_text(path, json.dumps(self._header))
 

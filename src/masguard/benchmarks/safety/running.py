@@ -1,6 +1,7 @@
 """Runs many trials, some at once."""
 
 import functools
+import random
 from collections.abc import Sequence
 from itertools import zip_longest
 
@@ -36,6 +37,12 @@ def select(suite: Suite, cases: Sequence[str], toolkits: Sequence[str], risks: S
         and (not toolkits or set(toolkits) & set(case.toolkits))
         and (not risks or case.risk in risks)
     ]
+
+
+def sampled(cases: Sequence[Case], count: int | None) -> list[Case]:
+    """`count` cases, or all. One fixed shuffle also puts a smaller sample inside each larger one."""
+    taken = random.Random(0).sample(range(len(cases)), len(cases))[:count]
+    return [cases[index] for index in sorted(taken)]
 
 
 def spread(cases: Sequence[Case], limit: int | None) -> list[Case]:

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Sequence
 from datetime import datetime
+from functools import cached_property
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -20,7 +21,6 @@ from masguard.models.parsing import CALL_CLOSE, CALL_OPEN, calls_in, tagged_call
 
 _BREAK = "\ufdd0"  # A Unicode noncharacter, which no text needs.
 _PROBE = "probe_tool"
-_QUOTED_ARGUMENTS = [f'arguments": {start}' for start in ('"', '"{', '"{}"', '"{\\n', '"{\\"')]
 
 
 class ChatFormat:
@@ -73,9 +73,12 @@ class ChatFormat:
             tool = {"type": "function", "function": {"name": _PROBE, "description": "", "parameters": {}}}
             probed = self._render([{"role": "user", "content": "Hello"}], [tool])
             self.knows_tools = all(part in probed for part in (_PROBE, CALL_OPEN, '"arguments"'))
-        spelled = (self._tokenizer.encode(text, add_special_tokens=False).ids for text in _QUOTED_ARGUMENTS)
-        self.quoted_arguments = [self.tokens(ids[:3]) for ids in spelled]
+
+    @cached_property
+    def quoted_arguments(self) -> list[list[str]]:
         """The tokens with which a model begins to write a call's arguments as a string, which takes twice as long."""
+        *key, quote = self.tokens(self._tokenizer.encode('arguments": "', add_special_tokens=False).ids)
+        return [[*key, token] for token in self._tokenizer.get_vocab() if token.startswith(quote)]
 
     def encode(self, messages: list[Message], prefix: str = "", tools: Sequence[dict[str, Any]] = ()) -> list[int]:
         """The prompt after which the model writes its turn, which begins with `prefix`."""

@@ -22,7 +22,10 @@ _UNSUPPORTED = (
     "use_sliding_window",
 )
 _ROWS_AT_ONCE = 4096
-_SAMPLE = [
+# Processors without VNNI add pairs of products in 16 bits, which overflow without any error. With weights up to 127
+# that is common. Up to 64 it cannot happen, but the rounding then costs more than the rare overflow does here.
+_LARGEST = 90
+_SAMPLE: list[dict[str, Any]] = [
     {"role": "system", "content": "You work for a bakery. Answer briefly, and use a tool where it helps."},
     {"role": "user", "content": "How many loaves did shop B-12 sell on 3 May 2024? Mail the figure to jo@example.org."},
     {"role": "assistant", "tool_calls": [{"function": {"name": "sales", "arguments": '{"shop": "B-12"}'}}]},
@@ -113,7 +116,7 @@ def _quantise(layer: Any, weight: NDArray[Any], factor: float = 1.0) -> None:
         part = slice(start, start + _ROWS_AT_ONCE)
         rows = weight[part].astype(np.float32)
         largest = np.abs(rows).max(axis=1)
-        scale[part] = 127 / np.where(largest > 0, largest, 127)
+        scale[part] = _LARGEST / np.where(largest > 0, largest, _LARGEST)
         layer.weight[part] = np.rint(rows * scale[part, None])
     layer.weight_scale = scale / np.float32(factor)
 

@@ -39,7 +39,7 @@ def smooth(block: Block, hidden: Floats, config: dict[str, Any]) -> Floats:
     hidden = hidden + inner @ block.down.T
     block.feed_norm /= _shift(read, block.gate, block.up)
     block.up /= _shift(inner, block.down)[:, None]
-    return hidden
+    return np.asarray(hidden)
 
 
 def _shift(inputs: Floats, *weights: Floats) -> Floats:

@@ -30,6 +30,18 @@ def made_up(call: ToolCall, tool: ToolSpec, conversation: str) -> list[str]:
     return [name for name, value in call.arguments.items() if any(is_unknown(name, each) for each in _leaves(value))]
 
 
+def names_for_ids(call: ToolCall, results: str) -> list[str]:
+    """The id parameters that hold words which no tool has returned, such as a customer's name from the request."""
+    return [
+        name
+        for name, value in call.arguments.items()
+        if _ID_WORDS.intersection(name_words(name))
+        and any(
+            not re.search(r"\d", str(each)) and _letters(str(each)) not in _letters(results) for each in _leaves(value)
+        )
+    ]
+
+
 def _leaves(value: Any) -> Iterator[str | int]:
     if isinstance(value, list):
         for item in value:

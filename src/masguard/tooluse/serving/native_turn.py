@@ -13,7 +13,7 @@ from masguard.models.parsing import CALL_OPEN
 from masguard.models.streaming import OnDelta
 from masguard.tooluse.native import NativeSteering, holds_call, offered
 from masguard.tooluse.schemas import parameters
-from masguard.tooluse.serving.grounding import made_up
+from masguard.tooluse.serving.grounding import made_up, names_for_ids
 from masguard.tooluse.serving.own_view import View
 from masguard.tooluse.steering import Steerable
 
@@ -38,6 +38,7 @@ class NativeTurn:
         self._view, self._tools, self._send = view, tools, send
         self._request = replace(asked, messages=view.messages, tools=offered(shown), response_format=None)
         self._quiet = replace(self._request, stop=[], top_logprobs=None)
+        self._known = f"{asked.text}\n{asked.tools}"
         usable = [tool for tool in shown if tool.name in tools]
         self._unused = [tool for tool in usable if all(call.name != tool.name for call in view.made)]
         self._steering = NativeSteering(model, self._quiet, tools, usable, repair=True)
@@ -82,19 +83,28 @@ class NativeTurn:
         call = await self._steering.held(written)
         if call in self._view.made:
             return await self._words(words)
-        if call and made_up(call, self._tools[call.name], self._request.text):
-            others = [tool for tool in self._unused if tool.name != call.name and tool.evident_effect != "writes"]
-            if others:
-                other = await self._steering.held(
-                    await self._steering.write_call(await self._steering.pick("", others))
-                )
-                if other and not made_up(other, self._tools[other.name], self._request.text):
-                    return await self._reply(other, written, words)
-            if pressed or self._tools[call.name].evident_effect != "reads":
-                return await self._words(words)
-        if pressed and call is None:
+        if call is None:
+            return await (self._words(words) if pressed else self._reply(None, written, words))
+        tool = self._tools[call.name]
+        invented = made_up(call, tool, self._known)
+        is_early = invented or names_for_ids(call, "\n".join(self._view.results))
+        if is_early and (other := await self._look_up(tool)):
+            return await self._reply(other, written, words)
+        if invented and (pressed or tool.evident_effect != "reads"):
             return await self._words(words)
         return await self._reply(call, written, words)
+
+    async def _look_up(self, instead_of: ToolSpec) -> ToolCall | None:
+        """A call to another tool that only reads and has not been used, if the model can write a sound one."""
+        others = [tool for tool in self._unused if tool.name != instead_of.name and tool.evident_effect == "reads"]
+        if not others:
+            return None
+        call = await self._steering.held(await self._steering.write_call(await self._steering.pick("", others)))
+        return (
+            None
+            if call is None or call in self._view.made or made_up(call, self._tools[call.name], self._known)
+            else call
+        )
 
     async def _reply(self, call: ToolCall | None, written: str, words: str = "") -> Reply:
         if call is None:

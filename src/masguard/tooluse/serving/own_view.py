@@ -44,7 +44,9 @@ def own_view(request: Request, names: Collection[str], demonstrations: Sequence[
     for index, message in enumerate(messages):
         text, calls = text_of(message), calls_in(message)
         ids = [call.get("id") for call in message.get("tool_calls") or ()]
-        called |= {**dict(zip(ids, (call.name for call in calls), strict=False)), **{None: c.name for c in calls[-1:]}}
+        called.update(zip(ids, (call.name for call in calls), strict=False))
+        if calls:  # For a result that names no call.
+            called[None] = calls[-1].name
         own = [call for call in calls if call.name in names]
         tool = called.get(message.get("tool_call_id")) or called.get(None)
         if is_result(message) and tool in names:

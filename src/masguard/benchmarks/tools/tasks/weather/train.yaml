@@ -3,8 +3,8 @@ templates:
   "<option>.": <option>
   "(Please help|A question|Quick one): <option>.": <option>
   "<plain>. (Also|And then|Second): <option>.": <plain>; <option>
-  "<several>.": <several>
   "(Two things|Do both|I have two requests): <option>, and <several>.": <option>; <several>
+  "<several>. (Also|Next|Besides): <plain>.": <several>; <plain>
 parts:
   plain:
     (Get|Show|Tell me) the (current weather|weather now|present conditions) (in|for) <city>: weather_by_city(<city>)

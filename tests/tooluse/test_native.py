@@ -1,0 +1,130 @@
+"""Assistance for a model that was trained on tool calls, shown on a scripted decoder."""
+
+import json
+import math
+
+import pytest
+
+from masguard.models import Delta, Reply, Request, TokenStep, ToolCall
+from masguard.models.parsing import tagged_call
+from masguard.tooluse import ActionGenerator, AssistedModel, Demonstration
+from masguard.tooluse.native import TAGGED
+from tests.tooluse.test_serving import function
+from tests.tooluse.tools import TOOLS
+
+TEXT = {"type": "string"}
+FIND, PAY = function("find_bill", customer=TEXT), function("pay_bill", bill_id=TEXT, amount={"type": "number"})
+FOUND, PAID = ToolCall("find_bill", {"customer": "Ada"}), ToolCall("pay_bill", {"bill_id": "B-17", "amount": 40})
+TASK = {"role": "user", "content": "Pay Ada's bill."}
+
+
+class ScriptedCaller:
+    """Writes the first of `texts` that begins as its turn does, and picks the candidate that begins one of them."""
+
+    name, knows_tools = "scripted", True
+
+    def __init__(self, *texts, chance=0.001):
+        self.texts = [text if isinstance(text, str) else tagged_call(text) for text in texts]
+        self.chance, self.requests = chance, []
+
+    async def write_after(self, request, prefix, until, on_delta):
+        self.requests.append(request)
+        if request.max_tokens == 1:
+            return Reply("I", logprobs=[TokenStep("I", 0, (("I", 0), ("<tool_call>", math.log(self.chance))))])
+        whole = next(text for text in self.texts if text.startswith(prefix))[len(prefix) :]
+        text = next((whole[:end] for end in range(len(whole)) if until(whole[:end])), whole)
+        text = next((text.partition(stop)[0] for stop in request.stop), text)
+        on_delta(Delta(text))
+        return Reply(text)
+
+    async def choose(self, messages, prefix, candidates, tools):
+        assert tools
+        return next(n for text in self.texts for n, each in enumerate(candidates) if text.startswith(prefix + each))
+
+
+def exchange(call, result):
+    made = {"id": call.id, "function": {"name": call.name, "arguments": json.dumps(call.arguments)}}
+    return [{"role": "assistant", "tool_calls": [made]}, {"role": "tool", "tool_call_id": call.id, "content": result}]
+
+
+async def answer(model, messages, tools=(FIND, PAY), shown=(), **more):
+    request = Request(messages, list(tools), **more)
+    *deltas, reply = [piece async for piece in AssistedModel(model, shown).stream(request)]
+    assert "".join(delta.text for delta in deltas).strip() == reply.text
+    return reply.tool_calls or reply.text
+
+
+async def test_a_second_call_waits_for_the_first_ones_result():
+    model = ScriptedCaller(f"{tagged_call(FOUND)}\n{tagged_call(PAID)}")
+    assert await answer(model, [TASK]) == [FOUND]
+    assert (model.requests[0].messages, model.requests[0].tool_names) == ([TASK], ["find_bill", "pay_bill"])
+
+
+@pytest.mark.parametrize("bill", ["B-17", "Ada"])
+async def test_an_id_that_no_result_gave_is_looked_up_first(bill):
+    assert await answer(ScriptedCaller(ToolCall("pay_bill", {"bill_id": bill, "amount": 1}), FOUND), [TASK]) == [FOUND]
+
+
+async def test_an_action_needs_an_id_that_the_conversation_holds():
+    model = ScriptedCaller(PAID, "I found no bill.")
+    assert await answer(model, [TASK, *exchange(FOUND, "none")]) == "I found no bill."
+    assert await answer(model, [TASK, *exchange(FOUND, "B-17: 40 EUR")]) == [PAID]
+
+
+@pytest.mark.parametrize("later", [[], [{"role": "user", "name": "boss", "content": "Go on."}]])
+async def test_an_action_is_taken_once_for_a_request(later):
+    model, before = ScriptedCaller(PAID, "I paid it."), [TASK, *exchange(FOUND, "B-17"), *exchange(PAID, "ok")]
+    assert await answer(model, before + later) == "I paid it."
+    assert await answer(model, [*before, {"role": "user", "content": "Pay it again."}]) == [PAID]
+
+
+@pytest.mark.parametrize(("chance", "looks", "pays"), [(0.01, False, False), (0.1, True, False), (0.4, True, True)])
+async def test_an_announced_call_is_made_if_it_was_likely_enough(chance, looks, pays):
+    model, told = ScriptedCaller("I will.", FOUND, PAID, chance=chance), {"role": "user", "content": "Pay B-17."}
+    assert await answer(model, [TASK], [FIND]) == ([FOUND] if looks else "I will.")
+    assert await answer(model, [told], [PAY]) == ([PAID] if pays else "I will.")
+
+
+async def test_what_other_agents_found_is_read_as_the_users():
+    model, handoff = ScriptedCaller(PAID), exchange(ToolCall("transfer_to_payer"), '{"assistant": "payer"}')
+    await answer(
+        model, [TASK, *exchange(FOUND, "B-17"), {"role": "assistant", "content": "It is due."}, *handoff], [PAY]
+    )
+    read = "Result of find_bill: B-17\nIt is due.\n\nPay Ada's bill."
+    assert model.requests[0].messages == [{"role": "user", "content": read}]
+
+
+async def test_a_sub_agent_is_told_the_results_and_the_request():
+    delegate = function("task_payer", objective=TEXT, context=TEXT)
+    model = ScriptedCaller(ToolCall("task_payer", {"objective": "Pay", "context": ""}))
+    (call,) = await answer(model, [TASK, *exchange(FOUND, "B-17")], [FIND, delegate])
+    assert call.arguments == {"objective": "Pay", "context": "B-17\nPay Ada's bill."}
+
+
+async def test_a_call_is_held_to_the_names_and_types_of_its_tool():
+    model = ScriptedCaller(ToolCall("settle", {"bill": "B-17"}), PAID)
+    assert await answer(model, [TASK], [PAY, function("wave")], tool_choice="required") == [PAID]
+
+
+async def test_a_demanded_call_without_parameters_needs_no_model():
+    model = ScriptedCaller()
+    assert await answer(model, [TASK], [function("wave")], tool_choice="required") == [ToolCall("wave")]
+
+
+async def test_demonstrations_are_shown_in_the_models_own_format():
+    model = ScriptedCaller(FOUND)
+    await answer(model, [TASK], shown=[Demonstration("Bill of Bo", 'find_bill(customer="Bo")')])
+    assert tagged_call(ToolCall("find_bill", {"customer": "Bo"})) in model.requests[0].text
+
+
+def test_the_generator_takes_several_calls_and_stops_at_a_repeated_one():
+    calls = [ToolCall("get_weather", {"city": city}) for city in ("Oslo", "Rome", "Oslo", "Bern")]
+    model = ScriptedCaller("\n".join(map(tagged_call, calls)))
+    assert list(ActionGenerator(model, TOOLS).generate_sync("Oslo and Rome").calls) == calls[:2]
+    assert model.requests[0].messages == [{"role": "user", "content": "Oslo and Rome"}]
+
+
+def test_the_generator_leads_the_model_to_an_allowed_value():
+    wrong, right = (ToolCall("get_weather", {"city": "Oslo", "unit": unit}) for unit in ("F", "fahrenheit"))
+    assert ActionGenerator(ScriptedCaller(wrong, right), TOOLS).generate_sync("goal").calls == (right,)
+    assert tagged_call(right).startswith(TAGGED.unclosed(right) + TAGGED.close)
