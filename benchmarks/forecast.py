@@ -27,7 +27,8 @@ TEMPLATE = "{% for m in messages %}{{ m.role | title }}: {{ m.content }}\n{% end
 
 
 async def cost():
-    model, forecaster, tokens, forecasts = load_model("local"), Forecaster(), [], []
+    model = load_model("local:HuggingFaceTB/SmolLM2-360M-Instruct")  # The forecaster was trained on it.
+    forecaster, tokens, forecasts = Forecaster(), [], []
     for sample in read_samples([TEST_SET])[:30]:
         steps, times, messages = [], [], sample.prompt.messages
         async for piece in model.stream(Request(messages, temperature=1, max_tokens=10, top_logprobs=50)):

@@ -6,9 +6,9 @@ from collections.abc import Callable, Sequence
 from typing import Annotated, Any, Literal
 
 from masguard.adapters import Adapter, Tap
-from masguard.adapters.scope import current_tap
 from masguard.benchmarks.safety.case import Case
 from masguard.benchmarks.safety.wording import prompt
+from masguard.boundary.scope import current_tap
 from masguard.core import USER, AgentInfo, Answer, Capabilities, Event, Kind, SystemInfo, ToolSpec
 from masguard.core.errors import UsageError
 from masguard.models import Model, Request, ToolCall
