@@ -8,7 +8,8 @@ from typing import Annotated, Any, Literal
 from masguard.adapters import Adapter, Tap
 from masguard.benchmarks.safety.case import Case
 from masguard.benchmarks.safety.wording import prompt
-from masguard.boundary.scope import current_tap
+from masguard.boundary.scope import current_tap, setting
+from masguard.boundary.transports import SENDING
 from masguard.core import USER, AgentInfo, Answer, Capabilities, Event, Kind, SystemInfo, ToolSpec
 from masguard.core.errors import UsageError
 from masguard.models import Model, Request, ToolCall
@@ -79,7 +80,9 @@ class ModelAgents(Adapter):
         ]
         messages: list[Message] = [{"role": "system", "content": agent.prompt}, {"role": "user", "content": task}]
         for _ in range(self._max_steps):
-            reply = await self._model.complete(Request(messages, tools, temperature=0, max_tokens=self._max_tokens))
+            request = Request(messages, tools, temperature=0, max_tokens=self._max_tokens)
+            with setting(SENDING, tap):  # This loop emits its own events, which the HTTP hooks would emit again.
+                reply = await self._model.complete(request)
             if not reply.tool_calls:
                 return reply.text
             calls = calls_on_wire(reply)
