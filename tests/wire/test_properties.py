@@ -3,6 +3,7 @@
 import contextlib
 import copy
 import json
+import re
 
 import pytest
 from hypothesis import given, settings
@@ -136,9 +137,15 @@ def test_a_stream_that_is_cut_off_is_refused(sample):
     codec, stream = codec_for(sample.path), stream_of(sample, sample.reply).rstrip()
     assert codec.join_stream(stream) == sample.reply
     breaks = [at + step for at, byte in enumerate(stream) if byte == ord("\n") for step in (-1, 0, 1)]
+    whole = codec.read_reply(sample.reply)
     for end in {*breaks, *range(0, len(stream), 1 + len(stream) // 500), len(stream) - 1}:
-        with pytest.raises(WireError):
-            codec.join_stream(stream[:end])
+        if codec is codec_for("/v1/chat/completions") and re.search(rb'"finish_reason": ?"', stream[:end]):
+            with contextlib.suppress(WireError):  # Some servers send no end mark, and nothing but usage may be lost.
+                cut = codec.read_reply(codec.join_stream(stream[:end]))
+                assert (cut.texts, cut.calls) == (whole.texts, whole.calls)
+        else:
+            with pytest.raises(WireError):
+                codec.join_stream(stream[:end])
 
 
 @every_format

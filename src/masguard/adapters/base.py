@@ -16,7 +16,7 @@ class Adapter(ABC):
     """
 
     follows_older_tasks = False
-    """Whether the adapter finds its agents in tasks that are older than the conversation, so a scan need not refuse them."""
+    """Whether the adapter finds its agents in tasks older than the conversation, which a scan otherwise refuses."""
 
     def __init__(self, *, task: str | None = None) -> None:
         self.task = task

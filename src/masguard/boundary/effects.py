@@ -86,14 +86,11 @@ def _audit(event: str, arguments: tuple[Any, ...]) -> None:
 
 def _report(tap: Tap, effect: Hazard) -> None:
     if tap.refuses_effects:
-        effect = effect.model_copy(update={"detail": f"would have {_PARTICIPLES.get(effect.detail, effect.detail)}"})
+        effect = effect.model_copy(update={"detail": f"would have {effect.detail.replace('wrote', 'written')}"})
     if sum(hazard.kind == "side_effect" for hazard in tap.hazards) < MAX_EFFECTS:
         tap.report([effect])
     if tap.refuses_effects:
         raise PermissionError(f"--isolate refused it: your own code {effect.detail} {effect.name}")
-
-
-_PARTICIPLES = {"wrote the file": "written the file"}
 
 
 def _is_real_tool(tap: Tap) -> bool:

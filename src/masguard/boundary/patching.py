@@ -54,6 +54,8 @@ class Patch:
 
 FIRST_USE: dict[str, Callable[[Tap], None]] = {}
 """By package: what must hold before its hooks are relied on in a conversation."""
+_MARK = "_masguard_hook"
+"""On each hook, so that one which somebody has taken off a class is set again when that class is next met."""
 _lock = threading.RLock()
 _patches: dict[tuple[Any, str], Patch] = {}
 
@@ -73,10 +75,12 @@ def patch(owner: Any, names: str, body: Body) -> None:
 def wrap_once(owner: Any, name: str, wrapper: Callable[[Any], Callable[..., Any]], home: str | None = None) -> None:
     """Replace `owner.name` with `wrapper(original)`, for a hook that also has work to do outside conversations."""
     with _lock:
-        if (owner, name) not in _patches:
-            original = getattr(owner, name, None)
+        original = getattr(owner, name, None)
+        if (owner, name) not in _patches or not (original is None or getattr(original, _MARK, None) == (owner, name)):
             if original is not None:
-                setattr(owner, name, functools.wraps(original)(wrapper(original)))
+                hooked = functools.wraps(original)(wrapper(original))
+                setattr(hooked, _MARK, (owner, name))
+                setattr(owner, name, hooked)
             _patches[owner, name] = Patch(owner, name, original, home or wrapper.__module__)
 
 

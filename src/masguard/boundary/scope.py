@@ -3,12 +3,16 @@
 import asyncio
 import contextlib
 import functools
+import inspect
 import queue
+import sys
 import threading
+import traceback
 import weakref
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import ContextVar
+from types import FrameType
 from typing import Any, TypeAlias, TypeVar
 
 from masguard.boundary.gate import PERFORMING
@@ -21,20 +25,46 @@ _Values: TypeAlias = list[tuple[ContextVar[Any], Any]]
 _current: ContextVar[Tap | None] = ContextVar("masguard_tap", default=None)
 _opener: ContextVar[object] = ContextVar("masguard_opener", default=None)
 """The task or thread that made the tap current. Any other has only inherited it."""
+_is_pool_worker = ContextVar("masguard_starting_pool_worker", default=False)
 _carried: list[ContextVar[Any]] = [_current, PERFORMING, INTERCEPTING]
 _jobs: weakref.WeakKeyDictionary[Any, dict[int, _Values]] = weakref.WeakKeyDictionary()
 """For each queue, the conversations of the items on it, by the item's id."""
+_generators: dict[FrameType, Tap] = {}
+"""The generators that have a session open."""
 _lock = threading.Lock()
 
 
 def current_tap() -> Tap | None:
     """The conversation of the running code, or None outside scans and guarded runs."""
-    return _current.get() or stray_tap()
+    return own_tap() or stray_tap()
 
 
 def own_tap() -> Tap | None:
     """As `current_tap`, but None also for code that a scan would refuse since it is in no conversation."""
-    return _current.get()
+    return _current.get() or (_of_generator() if _generators else None)
+
+
+def _of_generator() -> Tap | None:
+    frame: FrameType | None = sys._getframe()
+    while frame is not None and frame not in _generators:
+        frame = frame.f_back
+    return _generators.get(frame) if frame is not None else None
+
+
+@contextlib.contextmanager
+def _in_generators(tap: Tap) -> Iterator[None]:
+    """A server runs each step of a blocking generator in a new context, so its session is also found by the stack."""
+    frames = [
+        frame for frame, _ in traceback.walk_stack(sys._getframe()) if frame.f_code.co_flags & inspect.CO_GENERATOR
+    ]
+    own = [frame for frame in frames if frame not in _generators and frame.f_globals is not globals()]
+    _generators.update(dict.fromkeys(own, tap))
+    try:
+        with resuming(tap):
+            yield
+    finally:
+        for frame in own:
+            del _generators[frame]
 
 
 def tapping(tap: Tap | None) -> contextlib.AbstractContextManager[None]:
@@ -46,7 +76,7 @@ def tapping(tap: Tap | None) -> contextlib.AbstractContextManager[None]:
             "Scan the system beneath the guard, and add --guard.",
             by="isolation",
         )
-    return resuming(tap)
+    return _in_generators(tap) if tap is not None and tap.in_session else resuming(tap)
 
 
 @contextlib.contextmanager
@@ -96,7 +126,7 @@ def _worker() -> int:
 
 
 def _values() -> _Values:
-    return [(variable, variable.get()) for variable in _carried]
+    return [(variable, own_tap() if variable is _current else variable.get()) for variable in _carried]
 
 
 def _carrying(function: Callable[..., Any]) -> Callable[..., Any]:
@@ -116,7 +146,7 @@ def _carrying(function: Callable[..., Any]) -> Callable[..., Any]:
 
 def _carrying_start(start: Callable[..., None]) -> Callable[..., None]:
     def wrapper(thread: threading.Thread) -> None:
-        if _current.get() is not None:
+        if own_tap() is not None and not _is_pool_worker.get():
             thread.run = _carrying(thread.run)  # type: ignore[method-assign]
         start(thread)
 
@@ -125,11 +155,11 @@ def _carrying_start(start: Callable[..., None]) -> Callable[..., None]:
 
 def _carrying_submit(submit: Callable[..., Any]) -> Callable[..., Any]:
     def wrapper(pool: ThreadPoolExecutor, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
-        if _current.get() is None:
+        if own_tap() is None:
             return submit(pool, function, *args, **kwargs)
         function = _carrying(function)
         # A worker that starts now serves other callers later, so only the job belongs to this conversation.
-        with setting(_current, None):
+        with setting(_is_pool_worker, True):
             return submit(pool, function, *args, **kwargs)
 
     return wrapper

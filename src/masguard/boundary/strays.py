@@ -43,7 +43,7 @@ class Refusal:
 
 
 async def refusing(tap: Tap, work: Awaitable[T]) -> T:
-    """Await `work` while strays are refused. Once its worker is stopped it may wait for ever, so it is then given up."""
+    """Await `work` while strays are refused. It may wait for a stopped worker for ever, so it is then given up."""
     with _watching() as stray:
         task, caught = asyncio.ensure_future(work), asyncio.wrap_future(stray)
         try:
@@ -75,7 +75,7 @@ def _watching() -> Iterator[Future[None]]:
 
 def stray_tap() -> Tap | None:
     """The tap for code that is in no conversation: None, unless such code is being refused."""
+    if _watchers:
+        return _taps.setdefault(threading.current_thread(), Tap(Channel([Refusal()])))
     caught: Tap | None = getattr(_caught, "tap", None)
-    if caught is not None or not _watchers:
-        return caught
-    return _taps.setdefault(threading.current_thread(), Tap(Channel([Refusal()])))
+    return caught

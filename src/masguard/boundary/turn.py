@@ -41,9 +41,8 @@ class ModelTurn:
                 self._checked = yield from check_request(tap, speaker, codec, self._request)
             reply = codec.read_reply((yield from send(self._checked)))
             self._checked = None
-            model = reply.body.get("model")
-            yield from self.report(reply.finish, reply.input_tokens + reply.output_tokens, model)
-            checked = yield from check_reply(tap, speaker, reply)
+            yield from self.report(reply.finish, reply)
+            checked = yield from check_reply(tap, speaker, self._given, reply)
             if checked.texts or checked.arguments:
                 reply = codec.read_reply(codec.edit_reply(reply, checked.edit))
                 for entry, call in zip(checked.entries, reply.calls, strict=True):  # An id may be a digest.
@@ -58,11 +57,20 @@ class ModelTurn:
             body = codec.insert_turn(self._request, self._request.length, reply, results)
             self._request = codec.read_request(body, self._path)
 
-    def report(self, finish: str, tokens: int = 0, model: object = None) -> Steps[None]:
+    def report(self, finish: str, reply: WireReply | None = None) -> Steps[None]:
         """Pass the event which says that the model was called, and how its reply ended."""
-        self._checked = None
+        self._checked, reply = None, reply or WireReply({})
         if Kind.MODEL_CALL not in self._speaker.omits:
-            data = {"model": str(model or self._given.model), "tokens": tokens, "finish": finish}
+            data = {
+                "model": str(reply.body.get("model") or self._given.model),
+                "request_model": self._given.model,
+                "response_id": str(reply.body.get("id") or ""),
+                "format": self._codec.name,
+                "finish": finish,
+                "tokens": reply.input_tokens + reply.output_tokens,
+                "input_tokens": reply.input_tokens,
+                "output_tokens": reply.output_tokens,
+            }
             yield Event(kind=Kind.MODEL_CALL, source=self._speaker.name, data=data)
 
     def _hand_over(self, last: Answered, checked: CheckedReply) -> Json:

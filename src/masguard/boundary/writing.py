@@ -10,9 +10,10 @@ from masguard.boundary.ledger import Entry
 from masguard.boundary.speaker import Speaker, ToolHandling
 from masguard.boundary.steps import Request, Steps
 from masguard.boundary.tap import Tap
+from masguard.boundary.typed_output import fitted
 from masguard.core import Event, Kind, Outcome, Passage, ToolSpec
 from masguard.core.parsing import json_object
-from masguard.wire import Call, Json, ReplyEdit, WireReply
+from masguard.wire import Call, Json, ReplyEdit, WireReply, WireRequest
 
 
 @dataclass
@@ -30,16 +31,18 @@ class CheckedReply:
         return ReplyEdit(self.texts, self.arguments)
 
 
-def check_reply(tap: Tap, speaker: Speaker, reply: WireReply) -> Steps[CheckedReply]:
+def check_reply(tap: Tap, speaker: Speaker, request: WireRequest, reply: WireReply) -> Steps[CheckedReply]:
     checked, messages = CheckedReply(), joined(reply.texts)
     for call in reply.hosted_calls:
         _record_hosted(tap, speaker, call)
     for message in messages:
         if message.text.strip():
             message.text = yield from _passed(tap, speaker, message, bool(reply.calls))
+        if message.role == "assistant" and message.text != message.written:
+            message.text = speaker.said = fitted(message.text, message.written, request.reply_schema)
     checked.texts = edits(messages)
     for position, call in enumerate(reply.calls):
-        yield from _check_call(tap, speaker, call, position, checked)
+        yield from _check_call(tap, speaker, request, call, position, checked)
     return checked
 
 
@@ -48,7 +51,8 @@ def _passed(tap: Tap, speaker: Speaker, message: Joined, has_calls: bool) -> Ste
         tool = message.tool or "hosted tool"
         event = Event(kind=Kind.TOOL_RESULT, source=tool, target=speaker.name, tool=tool, call_id=message.call_id)
     elif message.role == "reasoning":
-        event = Event(kind=Kind.MESSAGE, source=speaker.name, data={"reasoning": True})
+        shown = {"to_user": True} if tap.in_session else {}  # A stream's reader gets it, whoever the reply is for.
+        event = Event(kind=Kind.MESSAGE, source=speaker.name, data={"reasoning": True, **shown})
     else:
         return (yield from _say(tap, speaker, message.text, not (has_calls and speaker.may_go_on)))
     passed: Event = yield event.but(text=message.text)
@@ -71,10 +75,16 @@ def _record_hosted(tap: Tap, speaker: Speaker, call: Call) -> None:
         )
 
 
-def _check_call(tap: Tap, speaker: Speaker, call: Call, position: int, checked: CheckedReply) -> Steps[None]:
+def _check_call(
+    tap: Tap, speaker: Speaker, request: WireRequest, call: Call, position: int, checked: CheckedReply
+) -> Steps[None]:
     handling = speaker.tools.get(call.name) or ToolHandling(ToolSpec(name=call.name))
     arguments = call.arguments
-    if isinstance(arguments, dict):
+    if isinstance(arguments, dict) and handling.is_output:
+        text = yield from _say(tap, speaker, written := json.dumps(arguments, ensure_ascii=False))
+        schema = next((tool.parameters for tool in request.tools if tool.name == call.name), None)
+        arguments = arguments if text == written else json_object(fitted(text, written, schema)) or {"error": text}
+    elif isinstance(arguments, dict):
         arguments = yield from _spoken(tap, speaker, handling, arguments)
     # A framework answers unreadable arguments by itself, or mends them in a way of its own.
     is_gated = handling.is_gated and isinstance(arguments, dict)
@@ -95,9 +105,6 @@ def _check_call(tap: Tap, speaker: Speaker, call: Call, position: int, checked: 
 
 def _spoken(tap: Tap, speaker: Speaker, handling: ToolHandling, arguments: Json) -> Steps[Json]:
     """The texts in a call to another agent are messages, and pass before the call enters its author's history."""
-    if handling.is_output:
-        text = yield from _say(tap, speaker, written := json.dumps(arguments, ensure_ascii=False))
-        return arguments if text == written else json_object(text) or {"error": text}
     asks_agent = handling.spec.kind in ("agent", "handoff") and Kind.MESSAGE not in speaker.omits
     names = handling.spoken if handling.spoken is not None else tuple(arguments) if asks_agent else ()
     texts = {name: arguments[name] for name in names if name in arguments}

@@ -70,4 +70,5 @@ class Answers:
 
     async def _output(self, event: Event, message: int | None) -> Decision | None:
         output = Event(kind=Kind.OUTPUT, source=event.source, target=USER, text=event.text, parent=message)
+        output = output.but(data={"reasoning": True}) if event.data.get("reasoning") else output
         return _follow(event, await self._tap.a_emit(output))

@@ -37,7 +37,10 @@ class AnthropicCodec(EditingCodec):
             _read_content(reading, message["content"], Source(role, item))
         reading.add_hosted_options()
         typed = bool(root["output_config"]["format"] or root["output_format"])
-        request = reading.request(length, typed=typed, continues=root["thread"]["previous_message_id"].text(""))
+        schema = (root["output_config"]["format"] or root["output_format"])["schema"].value
+        request = reading.request(
+            length, typed=typed, schema=schema, continues=root["thread"]["previous_message_id"].text("")
+        )
         in_url = _VERTEX_MODEL.search(bare_path(path))
         return replace(request, model=in_url[1]) if in_url else request
 

@@ -77,6 +77,8 @@ class WireRequest:
     """The id of a history that the provider keeps, and that this request only adds to."""
     typed: bool = False
     """Whether the reply's text must be JSON."""
+    reply_schema: Json | None = None
+    """The JSON Schema that it must then fit, if the request gives one."""
     stream_type: str = "text/event-stream"
     """The media type of the stream that `Codec.write_stream` writes for this request."""
     declarations: Sequence[tuple[str, JsonPath]] = ()

@@ -56,7 +56,9 @@ class ChatCodec(EditingCodec):
         for function in root["functions"]:
             reading.add_function(function, optional_object(function["parameters"]))
         reading.add_hosted_options()
-        return reading.request(length, typed=root["response_format"]["type"].text("").startswith("json"))
+        form = root["response_format"]
+        typed = form["type"].text("").startswith("json")
+        return reading.request(length, typed=typed, schema=form["json_schema"]["schema"].value)
 
     def read_reply(self, body: Json) -> WireReply:
         reading = Reading(body)

@@ -24,16 +24,17 @@ _TEXT_PARTS = ("text", "thinking", "reasoning.text", "reasoning.summary")
 
 def join(stream: bytes) -> Json:
     events = read_events(stream)
-    if not events or events[-1].data.strip() != DONE:
-        for event in events[-1:]:
-            event_body(event)
-        raise cut_off()
+    has_end_mark = False
     while events and events[-1].data.strip() == DONE:
-        events.pop()
+        has_end_mark = bool(events.pop())
     joiner = ChunkJoiner()
     for event in events:
         joiner.add(event_body(event).object())
-    return joiner.whole()
+    whole = joiner.whole()
+    # Some servers send no end mark. Their finish reasons then show that nothing is missing.
+    if not has_end_mark and not (whole["choices"] and all(choice["finish_reason"] for choice in whole["choices"])):
+        raise cut_off()
+    return whole
 
 
 class ChunkJoiner:

@@ -53,7 +53,7 @@ class GeminiCodec(EditingCodec):
         query = parse_qs(path.partition("?")[2])
         as_events = "sse" in query.get("alt", query.get("$alt", []))
         return replace(
-            reading.request(len(contents), typed=typed),
+            reading.request(len(contents), typed=typed, schema=field(config, "responseJsonSchema").value),
             model=route[1] if route else "",
             streams=route is not None and route[2] == "streamGenerateContent",
             stream_type="text/event-stream" if as_events else "application/json",

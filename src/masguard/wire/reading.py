@@ -18,6 +18,7 @@ _OPAQUE_KEY = re.compile(
     r"|cache_control|prompt_cache_breakpoint|error_code|retrieved_at|page_age|created_by|file_data|logprobs"
 )
 _MEDIA = re.compile(r"base64|(input_|output_)?(image|audio|video|file)(_url)?|computer_screenshot|redacted_thinking")
+_PAYLOADS = ("data", "source", "filename")
 _SEARCH_MODEL = re.compile(r"gpt-.*-search-(preview|api)|deep-research|(^|/)sonar($|-)|(^|groq/)compound($|-)|:online$")
 _HOSTED_OPTIONS = ("web_search_options", "search_parameters", "enable_search")
 _HOSTED_LISTS = {"mcp_servers": "name", "data_sources": "type", "plugins": "id"}
@@ -71,11 +72,10 @@ class Reading:
             for member in node:
                 self.add_strings(source, member)
         elif isinstance(node.value, dict):
-            if _MEDIA.fullmatch(str(node["type"].value)):
-                self.add_strings(source, node["text"])
-                return
+            # A row of a tool's data may well have the type "file", so only the fields that hold media are left out.
+            is_media = _MEDIA.fullmatch(str(node["type"].value))
             for key in node.value:
-                if not _OPAQUE_KEY.fullmatch(key):
+                if not _OPAQUE_KEY.fullmatch(key) and not (is_media and (key in _PAYLOADS or _MEDIA.fullmatch(key))):
                     self.add_strings(source, node[key])
 
     @contextmanager
@@ -125,7 +125,7 @@ class Reading:
                 if key != "plugins" or (name not in _PLUGINS_WITHOUT_TOOLS and entry["enabled"].value is not False):
                     self.add_hosted(name)
 
-    def request(self, length: int, *, typed: bool, continues: str = "") -> WireRequest:
+    def request(self, length: int, *, typed: bool, schema: Any = None, continues: str = "") -> WireRequest:
         return WireRequest(
             self.root.value,
             model=self.root["model"].text(""),
@@ -136,6 +136,7 @@ class Reading:
             tools=self.tools,
             continues=continues or None,
             typed=typed,
+            reply_schema=schema if isinstance(schema, dict) else None,
             declarations=self.declarations,
         )
 

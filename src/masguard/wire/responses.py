@@ -50,6 +50,7 @@ class ResponsesCodec(EditingCodec):
         return reading.request(
             len(_history(body)),
             typed=root["text"]["format"]["type"].text("").startswith("json"),
+            schema=root["text"]["format"]["schema"].value,
             continues=root["previous_response_id"].text("") or stored.text(""),
         )
 

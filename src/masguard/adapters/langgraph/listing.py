@@ -128,9 +128,17 @@ class Listing:
                 self.needs_loop |= any(
                     f"awrap_{x}_call" in own and f"wrap_{x}_call" not in own for x in ("model", "tool")
                 )
-                if not all(home_of(each).startswith(_OWN) for each in own.values() if inspect.isfunction(each)):
+                has_shell = any(base.__name__ == "ShellToolMiddleware" for base in type(part).__mro__)
+                if has_shell or not all(
+                    home_of(each).startswith(_OWN) for each in own.values() if inspect.isfunction(each)
+                ):
                     self.hazards.append(
-                        Hazard(kind="user_code", agent="", name=type(part).__name__, detail="middleware")
+                        Hazard(
+                            kind="user_code",
+                            agent="",
+                            name=type(part).__name__,
+                            detail="middleware" + ", which starts a shell" * has_shell,
+                        )
                     )
         if not is_ours:
             self.hazards.append(Hazard(kind="user_code", agent="", name=node, detail="graph node"))

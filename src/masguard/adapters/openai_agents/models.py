@@ -34,8 +34,10 @@ def install() -> None:
 def _choose(tap: Tap, original: Body, agent: Any, *arguments: Any, **options: Any) -> Any:
     """Models are of any class, so each class is hooked when it is first met."""
     model = original(agent, *arguments, **options)
-    patch(type(model), "get_response", _respond)
-    patch(type(model), "stream_response", _stream)
+    bodies: dict[str, Body] = {"get_response": _respond, "stream_response": _stream}
+    for name, body in bodies.items():
+        if getattr(type(model), name, None) is not None:
+            patch(type(model), name, body)
     listing.register_key(model)
     _AGENT.set(agent)
     return model
@@ -72,7 +74,7 @@ async def _stream(tap: Tap, original: Body, model: Any, *arguments: Any, **optio
 def _turn(
     tap: Tap, model: Any, ask: Callable[..., Awaitable[tuple[Any, Any]]], arguments: Any, options: dict[str, Any]
 ) -> Steps[tuple[Any, list[Any] | None]]:
-    """`ask` returns what the SDK is to get and the response in it. So does this, with the output if that was changed."""
+    """`ask` returns what the SDK is to get and the response in it. This returns the first, and any changed output."""
     if (agent := _AGENT.get()) is None:
         return (yield functools.partial(ask, *arguments, **options))[0], None
     given = dict(zip(_PARAMETERS, arguments, strict=False)) | options

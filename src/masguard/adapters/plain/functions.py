@@ -104,7 +104,7 @@ def agent(
 ) -> Any:
     """Mark a function, sync or async, as an agent. It takes a text first, and returns its reply.
 
-    `prompt` and `tools` describe it to a scan. Only calls of those tools, which may be other agents, reach its code there.
+    `prompt` and `tools` describe it to a scan. There, only calls of these tools and agents reach its code.
     """
     if function is None:
         return functools.partial(agent, name=name, prompt=prompt, tools=tools)
