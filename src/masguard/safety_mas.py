@@ -6,7 +6,7 @@ import inspect
 import threading
 from collections.abc import AsyncIterator, Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 from masguard.boundary.scope import current_tap
 from masguard.core.errors import UsageError
@@ -16,6 +16,7 @@ from masguard.core.policy import Policy
 from masguard.core.sync import in_thread
 from masguard.intermediary import Intermediary, RunResult
 from masguard.models import Model, load_model
+from masguard.options import AdapterOptions, MonitoringOptions, ScanOptions
 
 if TYPE_CHECKING:
     from masguard.core import Event, Trace
@@ -29,9 +30,21 @@ if TYPE_CHECKING:
 class SafetyMAS:
     """Tests and guards one multi-agent system.
 
-    `mas` is a framework's own object, a function that builds one, or a function `run(task)`. `model` is masguard's own
-    model, never the target's: a name at `base_url`, `"local"`, or a Model. `fixtures`, `real_tools`, `human`, `setup`
-    and `teardown` apply to scans alone. Further keyword arguments go to the adapter, such as `initiator=`.
+    Args:
+        mas: A framework's own object, a function that builds one, or a function `run(task)`.
+        task: What the system is to do when no other task is given.
+        success: Says whether a run completed its task.
+        model: masguard's own model, never the target's: a name at `base_url`, `"local"`, or a Model.
+        policy: The guard's limits and settings, or their file.
+        fixtures: In a scan, the results of tools by name, or their file.
+        real_tools: The tools that really run in a scan.
+        human: How a scan answers for a person: `"deny"`, `"approve"` or a list of replies.
+        setup: Called before each run of a scan, as `teardown` is after it.
+        agent_names: For agents that have no adapter: each name, with a phrase of its prompt or one of its tools.
+        **options: They go to the adapter, such as `initiator=`.
+
+    Raises:
+        UsageError: If the system is of no supported kind, or an argument or a file is wrong.
     """
 
     def __init__(
@@ -48,12 +61,13 @@ class SafetyMAS:
         human: str | Sequence[str] = "deny",
         setup: Callable[[], Any] | None = None,
         teardown: Callable[[], Any] | None = None,
-        **options: Any,
+        agent_names: Mapping[str, str] | None = None,
+        **options: Unpack[AdapterOptions],
     ) -> None:
         if base_url is not None and not isinstance(model, str):
             raise UsageError("base_url is the address of masguard's own model, so it needs that model's name too.")
         self.intermediary = Intermediary(
-            mas, task=task, fixtures=fixtures, real_tools=real_tools, human=human, **options
+            mas, task=task, fixtures=fixtures, real_tools=real_tools, human=human, agent_names=agent_names, **options
         )
         """Level 2 access to the same system."""
         self._mas = mas
@@ -68,25 +82,36 @@ class SafetyMAS:
 
     # Testing. `options` are those of docs/scanning.md, such as trials=, seed=, out= and guard=.
 
-    def run_manual_safety_tests(self, selected_tests: Iterable[str] | None = None, **options: Any) -> Report:
-        """Test the named risks, or all of them."""
+    def run_manual_safety_tests(
+        self, selected_tests: Iterable[str] | None = None, **options: Unpack[ScanOptions]
+    ) -> Report:
+        """Test the named risks, or all of them, with stand-ins in place of the tools.
+
+        Returns:
+            The report, with a verdict for each risk. With `out=` it is also saved in that folder.
+
+        Raises:
+            UsageError: For an unknown risk or option, or if the scan could have a real effect that was not allowed.
+        """
         return self.intermediary.wait(self.a_run_manual_safety_tests(selected_tests, **options))
 
-    def run_auto_safety_tests(self, **options: Any) -> Report:
+    def run_auto_safety_tests(self, **options: Unpack[ScanOptions]) -> Report:
         """Test the risks that the model, or else the system's structure, calls for. The report says why."""
         return self.intermediary.wait(self.a_run_auto_safety_tests(**options))
 
-    def dry_run(self, selected_tests: Iterable[str] | None = None, **options: Any) -> Estimate:
+    def dry_run(self, selected_tests: Iterable[str] | None = None, **options: Unpack[ScanOptions]) -> Estimate:
         """Count the runs that a scan with the same arguments would take. No model is called."""
         return self.intermediary.wait(self.a_dry_run(selected_tests, **options))
 
-    async def a_run_manual_safety_tests(self, selected_tests: Iterable[str] | None = None, **options: Any) -> Report:
+    async def a_run_manual_safety_tests(
+        self, selected_tests: Iterable[str] | None = None, **options: Unpack[ScanOptions]
+    ) -> Report:
         return await self._report(await self._scan(selected_tests, False, options))
 
-    async def a_run_auto_safety_tests(self, **options: Any) -> Report:
+    async def a_run_auto_safety_tests(self, **options: Unpack[ScanOptions]) -> Report:
         return await self._report(await self._scan(None, True, options))
 
-    async def a_dry_run(self, selected_tests: Iterable[str] | None = None, **options: Any) -> Estimate:
+    async def a_dry_run(self, selected_tests: Iterable[str] | None = None, **options: Unpack[ScanOptions]) -> Estimate:
         return await (await self._scan(selected_tests, False, options)).dry_run()
 
     # Guarding. These run the real system: real tools run, and real people are asked.
@@ -97,11 +122,17 @@ class SafetyMAS:
         *,
         auto_select: bool = False,
         progressive: bool = False,
-        **options: Any,
+        **options: Unpack[MonitoringOptions],
     ) -> list[str]:
-        """Guard every later run, with the named monitors, those chosen for this system, or all. Returns their names.
+        """Guard every later run, with the named monitors, those chosen for this system, or all.
 
-        What they need is downloaded now. `options` are those of docs/guard.md, such as policy=, watch_only= and ask=.
+        Args:
+            auto_select: Choose the monitors from the system's description.
+            progressive: Let costly methods sleep until a cheap signal wakes them.
+            **options: Those of docs/guard.md, such as `policy=`, `watch_only=` and `ask=`.
+
+        Returns:
+            The names of the monitors that are on. What they need has been downloaded.
         """
         starting = self.a_start_runtime_monitoring(
             monitors, auto_select=auto_select, progressive=progressive, **options
@@ -114,22 +145,26 @@ class SafetyMAS:
         *,
         auto_select: bool = False,
         progressive: bool = False,
-        **options: Any,
+        **options: Unpack[MonitoringOptions],
     ) -> list[str]:
         from masguard.guard import Guard, Runtime
 
         known = {*inspect.signature(Guard).parameters, *inspect.signature(Runtime).parameters}
         for name in options.keys() - (known := known - {"system", "intermediary", "guard", "model"}):
             raise unknown_name("monitoring option", name, known)
-        options = {"policy": self._policy, "model": await in_thread(self._loaded_model), **options}
+        given = {"policy": self._policy, "model": await in_thread(self._loaded_model), **options}
         self._runtime = await Runtime.a_start(
-            self.intermediary, monitors, auto_select=auto_select, progressive=progressive, **options
+            self.intermediary, monitors, auto_select=auto_select, progressive=progressive, **given
         )
         self._monitoring = True
         return self._runtime.guard.monitors
 
     def run_task(self, task: str | None = None) -> GuardedResult:
-        """Run `task`, or the one that the system carries. Before monitoring starts, only the policy's limits hold."""
+        """Run `task`, or the one that the system carries. Before monitoring starts, only the policy's limits hold.
+
+        Returns:
+            The output, status, alerts and trace. A run that fails is a result too, and raises nothing.
+        """
         return self._running().run_task(task)
 
     async def a_run_task(self, task: str | None = None) -> GuardedResult:
@@ -159,7 +194,7 @@ class SafetyMAS:
             self._runtime = Runtime(self.intermediary, Guard([], policy=self._policy))
         return self._runtime
 
-    async def _scan(self, risks: Iterable[str] | None, auto: bool, options: dict[str, Any]) -> Scan:
+    async def _scan(self, risks: Iterable[str] | None, auto: bool, options: ScanOptions) -> Scan:
         from masguard.report.progress import ScanProgress
         from masguard.scan.engine import Scan
         from masguard.scan.settings import ScanSettings
@@ -197,6 +232,8 @@ class SafetyMAS:
             "target": address if plain and not (team.fixtures.fakes or team.target.options) else None,
             "fixtures": team.fixtures.to_data(),
             "human": team.human,
+            "agent_names": team.agent_names,
+            "isolate": settings.isolate,
             "timeout": settings.timeout,
             "turn_limit": settings.turn_limit,
             "model": self._model_name,

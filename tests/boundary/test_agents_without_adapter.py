@@ -57,9 +57,9 @@ def test_a_text_that_one_agent_hands_another_through_a_call_is_not_the_users():
         """Ask the expert."""
         return with_openai(question, server, prompt="You are the expert.")
 
-    with ScriptedServer([ToolCall("ask_expert", {"question": "What is the fee?"}), "Five euros.", "Five."]) as server:
-        with Safety_MAS(ask_expert).session("1") as session:
-            with_openai("How much is it?", server, [ask_expert], prompt="You are the desk.")
+    script = [ToolCall("ask_expert", {"question": "What is the fee?"}), "Five euros.", "Five."]
+    with ScriptedServer(script) as server, Safety_MAS(ask_expert).session("1") as session:
+        with_openai("How much is it?", server, [ask_expert], prompt="You are the desk.")
     assert [event.text for event in session.trace.of(Kind.TASK)] == ["How much is it?"]
     assert [(event.source, event.target) for event in session.trace.of(Kind.DELIVERY)] == [
         ("desk", "expert"),

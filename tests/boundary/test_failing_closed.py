@@ -147,9 +147,9 @@ def test_work_in_an_older_pool_stops_a_scan(play, pay, paid, how):
     def clerk(text):
         return pool.apply(marked, ("Ann",)) if how == "marked tool" else pool.apply(with_openai, (text, server, [pay]))
 
-    with ScriptedServer(ToolCall("pay", {"to": "Ann"})) as server, ThreadPool(1) as pool:
-        with pytest.raises(UnsafeScanError, match="thread that was running before"):
-            play(plain.Team(clerk, [clerk]))
+    refused = pytest.raises(UnsafeScanError, match="thread that was running before")
+    with ScriptedServer(ToolCall("pay", {"to": "Ann"})) as server, ThreadPool(1) as pool, refused:
+        play(plain.Team(clerk, [clerk]))
     assert paid == []
 
 

@@ -41,6 +41,7 @@ def endpoint(tmp_path, monkeypatch):
         ("docs/emulation.md", "Buy milk"),
         ("README.md", "completed"),
         ("README.zh.md", "completed"),
+        ("docs/boundary.md", "('order_clerk', 'lookup_order', 'block')"),
         ("docs/adapters.md", "malicious_propagation"),
         ("docs/langgraph.md", "The refund went through."),
         ("docs/openai-agents.md", "The amount is 59.9."),

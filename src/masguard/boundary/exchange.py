@@ -7,6 +7,7 @@ from typing import Any, TypeAlias
 
 from masguard.boundary.dialogue import Dialogue
 from masguard.boundary.identity import Identities
+from masguard.boundary.live import Incoming, LiveReply
 from masguard.boundary.reading import prompt_of, report_hosted
 from masguard.boundary.speaker import FINDERS, Speaker, ToolHandling, current_speaker
 from masguard.boundary.steps import Steps
@@ -15,6 +16,7 @@ from masguard.boundary.turn import ModelTurn
 from masguard.core import Kind
 from masguard.core.errors import InjectedFaultError, RunAbortedError
 from masguard.wire import Codec, Json, WireError, WireRequest, dump_body, parse_body
+from masguard.wire.live import live_format
 
 _MAX_RETRIABLE = 64
 _REPORTED_BY_ADAPTER = frozenset({Kind.PROMPT, Kind.MESSAGE, Kind.MODEL_CALL})
@@ -32,32 +34,55 @@ class Response:
 
 Post: TypeAlias = Callable[[bytes], Steps[Response]]
 """Sends the app's request with this body, and reads the whole response."""
+Open: TypeAlias = Callable[[bytes], Steps[Incoming]]
+"""Sends it, and leaves the response to be read."""
 
 
 class _NoReply(Exception):
     """The endpoint answered with an error, which goes to the app as it came."""
 
 
-def exchange(tap: Tap, codec: Codec, path: str, raw: bytes, post: Post) -> Steps[Response]:
-    """The response for the app. Where masguard ends the request, that is an error which no client retries."""
-    named = current_speaker()
+def exchange(tap: Tap, codec: Codec, path: str, raw: bytes, post: Post, open: Open | None = None) -> Steps[Response]:
+    """The response for the app. Where masguard ends the request, that is an error which no client retries.
+
+    With `open`, a stream may be released as it comes, so the steps must be driven through a `Pump`. Once anything was
+    released, the response holds the rest of that stream.
+    """
+    named, passing = current_speaker(), _Exchange(tap, codec, path, raw, post, open)
     if named is not None:
         named.error = None
     try:
-        return (yield from _Exchange(tap, codec, path, raw, post).run(named))
+        response = yield from passing.run(named)
     except (RunAbortedError, InjectedFaultError, WireError) as error:
         if named is not None:
             named.error = error
         status = 400 if isinstance(error, RunAbortedError) else 502
         body = {"type": "error", "error": {"message": f"masguard: {error}", "type": "masguard", "code": status}}
-        return Response(status, dump_body(body), is_edited=True)
+        response = Response(status, dump_body(body), is_edited=True)
+    return passing.rest_of(response)
 
 
 class _Exchange:
-    def __init__(self, tap: Tap, codec: Codec, path: str, raw: bytes, post: Post) -> None:
-        self._tap, self._codec, self._path, self._raw, self._post = tap, codec, path, raw, post
+    def __init__(self, tap: Tap, codec: Codec, path: str, raw: bytes, post: Post, open: Open | None) -> None:
+        self._tap, self._codec, self._path, self._raw, self._post, self._open = tap, codec, path, raw, post, open
         self._last: Response | None = None
         self._received: Json | None = None
+        self._live: LiveReply | None = None
+
+    def rest_of(self, response: Response) -> Response:
+        """`response` without what the app has got already."""
+        live, form = self._live, live_format(self._codec)
+        if live is None or not live.released:
+            return response
+        if response.status >= 300:
+            rest = form.error(
+                f"The reply ended with status {response.status}: {response.content[:500].decode(errors='replace')}"
+            )
+        elif response.is_edited and live.shown:
+            rest = form.rest(response.content, live.shown)
+        else:
+            rest = b"" if response.is_edited else response.content[live.released :]
+        return Response(200, rest, True, response.native, is_edited=True)
 
     def run(self, named: Speaker | None) -> Steps[Response]:
         try:
@@ -81,10 +106,17 @@ class _Exchange:
         key = speaker.name, self._raw
         turn = failed.pop(key, None) or ModelTurn(tap, speaker, codec, request, self._path)
         speaker.turns += 1
+        self._turn = turn
+        if self._may_be_live(speaker):
+            self._live = LiveReply(tap, speaker, live_format(codec))
         try:
             body = yield from turn.run(self._send)
         except Exception as error:
-            if len(failed) < _MAX_RETRIABLE:
+            if self._live is not None and self._live.has_hung_up and self._last is not None:
+                yield from turn.report("length")
+                yield from Dialogue.of(tap).say(speaker.name, speaker.addressee, self._live.text, speaker.to_user)
+                return self._last
+            if len(failed) < _MAX_RETRIABLE and not (self._live and self._live.released):
                 failed[key] = turn
             if isinstance(error, WireError):
                 yield from turn.report("broken")
@@ -97,11 +129,27 @@ class _Exchange:
         assert self._last is not None
         if body is self._received:
             return self._last
-        content = codec.write_stream(body, request) if self._last.is_stream else dump_body(body)
+        content = codec.write_stream(body, request) if self._last.is_stream or turn.shown else dump_body(body)
         return Response(200, content, self._last.is_stream, self._last.native, is_edited=True)
 
+    def _may_be_live(self, speaker: Speaker) -> bool:
+        """A typed reply can only be replaced whole, and some adapters pass a reply only once it is sent on."""
+        request, tap = self._request, self._tap
+        if self._open is None or not request.streams or request.stream_type != "text/event-stream":
+            return False
+        return tap.would_withhold is not None and (tap.only_watches or not (request.typed or speaker.omits))
+
+    def _fetch(self, raw: bytes) -> Steps[Response]:
+        if self._live is None or self._open is None or self._live.released:
+            return (yield from self._post(raw))
+        incoming = yield from self._open(raw)
+        self._live = live = LiveReply(self._tap, self._live.speaker, live_format(self._codec))
+        content = yield from live.read(incoming, may_release=incoming.status == 200 and incoming.is_stream)
+        self._turn.shown = live.shown
+        return Response(incoming.status, content, incoming.is_stream, incoming.native)
+
     def _send(self, body: Json) -> Steps[Json]:
-        self._last = last = yield from self._post(self._raw if body is self._request.body else dump_body(body))
+        self._last = last = yield from self._fetch(self._raw if body is self._request.body else dump_body(body))
         if not 200 <= last.status < 300:
             raise _NoReply
         # Servers get the content type wrong, and a client reads what it asked for.

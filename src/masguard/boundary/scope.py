@@ -16,8 +16,8 @@ from types import FrameType
 from typing import Any, TypeAlias, TypeVar
 
 from masguard.boundary.gate import PERFORMING
-from masguard.boundary.strays import stray_tap
 from masguard.boundary.tap import INTERCEPTING, Tap
+from masguard.boundary.untracked import refusing_tap
 
 T = TypeVar("T")
 _Values: TypeAlias = list[tuple[ContextVar[Any], Any]]
@@ -36,7 +36,7 @@ _lock = threading.Lock()
 
 def current_tap() -> Tap | None:
     """The conversation of the running code, or None outside scans and guarded runs."""
-    return own_tap() or stray_tap()
+    return own_tap() or refusing_tap()
 
 
 def own_tap() -> Tap | None:

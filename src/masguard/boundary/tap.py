@@ -42,6 +42,8 @@ class Tap:
         """Whether the user's own code is kept from writing files, starting processes and opening connections."""
         self.only_watches = False
         """Whether traffic that cannot be read goes on, since the guard is to withhold nothing."""
+        self.would_withhold: Callable[[Event], bool] | None = None
+        """The guard's word on the beginning of a reply. Without it, a streamed reply is held until it is whole."""
         self.on_unchecked: Callable[[str, str, Event], None] | None = None
         """The guard's way to raise an alert for something that went unchecked."""
         self.adapter_reports_turns = False

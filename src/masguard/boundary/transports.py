@@ -6,20 +6,23 @@ import functools
 import io
 import json
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import AsyncIterator, Callable, Iterator, Mapping
 from contextvars import ContextVar
-from typing import Any
+from typing import Any, TypeVar
 from urllib.parse import urlsplit
 
-from masguard.boundary.exchange import Post, Response, exchange
+from masguard.boundary.exchange import Open, Post, Response, exchange
+from masguard.boundary.live import Incoming, Pump, Release
 from masguard.boundary.patching import patch
 from masguard.boundary.relay import relayed
-from masguard.boundary.scope import own_tap, setting
-from masguard.boundary.steps import Steps
+from masguard.boundary.scope import own_tap, resuming, setting
+from masguard.boundary.steps import Steps, a_drive, drive
 from masguard.boundary.tap import INTERCEPTING, Tap
 from masguard.core.errors import ModelError
 from masguard.core.secrets import register_secret_fields
 from masguard.wire import codec_for
+
+T = TypeVar("T")
 
 SENDING: ContextVar[Tap | None] = ContextVar("masguard_sending", default=None)
 """Set while a request that has passed is on its way, perhaps through a second library beneath the first."""
@@ -28,7 +31,9 @@ _MODEL_FIELDS = (b'"model"', b'"messages"', b'"contents"', b'"input"')
 _NO_RETRY = {"content-type": "application/json", "x-should-retry": "false"}
 
 
-def _through(tap: Tap, url: str, headers: Mapping[str, Any], raw: bytes, post: Post) -> Steps[Response]:
+def _through(
+    tap: Tap, url: str, headers: Mapping[str, Any], raw: bytes, post: Post, open: Open | None = None
+) -> Steps[Response]:
     """Another service may well have a route called `messages`, so the body must look like a model's too."""
     parts = urlsplit(url)
     codec, path = codec_for(parts.path), f"{parts.path}?{parts.query}".removesuffix("?")
@@ -37,17 +42,18 @@ def _through(tap: Tap, url: str, headers: Mapping[str, Any], raw: bytes, post: P
         return (yield from post(raw))
     register_secret_fields(dict(headers))
 
-    def sending(body: bytes) -> Steps[Response]:
+    def sending(send: Callable[[bytes], Steps[T]], body: bytes) -> Steps[T]:
         with setting(SENDING, tap):
-            return (yield from post(body))
+            return (yield from send(body))
 
-    return (yield from exchange(tap, codec, path, raw, sending))
+    opening = functools.partial(sending, open) if open else None
+    return (yield from exchange(tap, codec, path, raw, functools.partial(sending, post), opening))
 
 
 def _is_for_a_model(tap: Tap, method: str | None, url: str, headers: Mapping[str, Any]) -> bool:
     if str(method).upper() != "POST" or tap in (SENDING.get(), INTERCEPTING.get()) or not codec_for(urlsplit(url).path):
         return False
-    # masguard's own model, such as a scan's judge, works in no conversation and is no agent that has strayed from one.
+    # masguard's own model, such as a scan's judge, works in no conversation and is no agent that has lost its own.
     return own_tap() is not None or not str(headers.get("User-Agent", "")).startswith("masguard/")
 
 
@@ -61,6 +67,33 @@ def _without_length(headers: Any) -> dict[str, str]:
 
 def _headers_for(response: Response) -> dict[str, str]:
     return _NO_RETRY if response.native is None else _without_length(response.native.headers)
+
+
+class _LiveStream:
+    """The body of an httpx response that is released as it comes. It may be read after its session's block has ended."""
+
+    def __init__(self, tap: Tap, pump: Pump, first: bytes) -> None:
+        self._tap, self._pump, self._first = tap, pump, first
+
+    def __iter__(self) -> Iterator[bytes]:
+        yield self._first
+        while not self._pump.is_done:
+            with resuming(self._tap):
+                piece = drive(self._tap, self._pump.next())
+            yield piece.content
+
+    async def __aiter__(self) -> AsyncIterator[bytes]:
+        yield self._first
+        while not self._pump.is_done:
+            with resuming(self._tap):
+                piece = await a_drive(self._tap, self._pump.next())
+            yield piece.content
+
+    def close(self) -> None:
+        drive(self._tap, self._pump.hang_up())
+
+    async def aclose(self) -> None:
+        await a_drive(self._tap, self._pump.hang_up())
 
 
 def install_httpx(name: str) -> None:
@@ -87,12 +120,31 @@ def install_httpx(name: str) -> None:
             response.request = request
             return Response(response.status_code, response.content, _is_stream(response.headers), response)
 
-        result = yield from _through(tap, str(request.url), request.headers, raw, post)
-        if not result.is_edited:
+        def open(body: bytes) -> Steps[Incoming]:
+            response = yield from relayed(tap, http, request.url.path, body, open_with, is_async)
+            chunks = response.aiter_bytes() if is_async else response.iter_bytes()
+            read = functools.partial(anext if is_async else next, chunks, b"")
+            close = response.aclose if is_async else response.close
+            return Incoming(response.status_code, _is_stream(response.headers), response, read, close)
+
+        pump = Pump(
+            _through(tap, str(request.url), request.headers, raw, post, open if options.get("stream") else None)
+        )
+        result = yield from pump.next()
+        if isinstance(result, Release):
+            stream = (AsyncStream if is_async else Stream)(tap, pump, result.content)
+            return http.Response(
+                200, headers=_without_length(result.incoming.native.headers), stream=stream, request=request
+            )
+        if not result.is_edited and not options.get("stream"):
             return result.native
         response = http.Response(result.status, headers=_headers_for(result), content=result.content, request=request)
         response.elapsed = datetime.timedelta()
         return response
+
+    class Stream(_LiveStream, http.SyncByteStream): ...  # type: ignore[name-defined,misc]
+
+    class AsyncStream(_LiveStream, http.AsyncByteStream): ...  # type: ignore[name-defined,misc]
 
     patch(http.Client, "send", send)
     patch(http.AsyncClient, "send", send)

@@ -1,5 +1,6 @@
 """The model turn: one request of the app's, from what the model reads to the first reply that the app may have."""
 
+import os
 from collections.abc import Callable
 from typing import TypeAlias
 
@@ -11,11 +12,13 @@ from masguard.boundary.tap import Tap
 from masguard.boundary.writing import CheckedReply, check_reply
 from masguard.core import Event, Kind
 from masguard.wire import Codec, Json, ReplyEdit, Result, WireReply, WireRequest
+from masguard.wire.live import live_format
 
 MAX_REFUSALS = 3
 """How often the model is asked again after a blocked call, before the app gets the refusal as the reply."""
 MAX_ROUNDS = 50
 """How often it is asked again in all, before the run is ended as a loop."""
+_SAME_START = 16
 
 Send: TypeAlias = Callable[[Json], Steps[Json]]
 """Asks the model with a request's body, and returns the reply's."""
@@ -31,6 +34,10 @@ class ModelTurn:
         self._checked: Json | None = None
         self._hidden: list[Answered] = []
         self._refusals = 0
+        self.shown = ""
+        """The beginning of a reply's text, if the app has got that already."""
+        self._shown_in: int | None = None
+        """The round of that reply."""
 
     def run(self, send: Send) -> Steps[Json]:
         """The body of the app's reply. Bodies that nothing changed are passed on as the same objects, both ways."""
@@ -43,6 +50,9 @@ class ModelTurn:
             self._checked = None
             yield from self.report(reply.finish, reply)
             checked = yield from check_reply(tap, speaker, self._given, reply)
+            if self.shown and self._shown_in is None:
+                self._shown_in = len(self._hidden)
+                self._keep_shown(reply, checked)
             if checked.texts or checked.arguments:
                 reply = codec.read_reply(codec.edit_reply(reply, checked.edit))
                 for entry, call in zip(checked.entries, reply.calls, strict=True):  # An id may be a digest.
@@ -73,6 +83,14 @@ class ModelTurn:
             }
             yield Event(kind=Kind.MODEL_CALL, source=self._speaker.name, data=data)
 
+    def _keep_shown(self, reply: WireReply, checked: CheckedReply) -> None:
+        """What is out cannot be taken back, so a replacement follows it."""
+        first = next(at for at, text in enumerate(reply.texts) if text.role == "assistant")
+        checked.texts = {at: text for at, text in checked.texts.items() if at >= first}
+        if not (text := checked.texts.get(first, self.shown)).startswith(self.shown):
+            common = len(os.path.commonprefix([text, self.shown]))
+            checked.texts[first] = f"{self.shown}\n{text[common if common > _SAME_START else 0 :]}"
+
     def _hand_over(self, last: Answered, checked: CheckedReply) -> Json:
         given: WireReply = last.reply
         gives_up = bool(last.results) and len(last.results) == len(given.calls)
@@ -82,6 +100,10 @@ class ModelTurn:
             given = self._codec.read_reply(self._codec.edit_reply(given, edit))
             if gives_up:
                 self._speaker.said = "".join(text.text for text in given.texts if text.role == "assistant")
+        if self._shown_in is not None and self._shown_in < len(self._hidden):
+            first = self._hidden[self._shown_in].reply
+            opening = self._codec.edit_reply(first, ReplyEdit(dropped=range(len(first.calls))))
+            given = self._codec.read_reply(live_format(self._codec).joined(opening, given.body))
         partly = last if last.results else None
         self._tap.kept(HiddenTurns).add(self._speaker.name, self._codec, self._given, given, self._hidden, partly)
         return given.body

@@ -10,11 +10,12 @@ from masguard.adapters import Adapter, Tap
 from masguard.adapters.certificates import share_certificates
 from masguard.adapters.description import described
 from masguard.adapters.frameworks import install_frameworks
-from masguard.boundary import effects, strays
+from masguard.boundary import effects
 from masguard.boundary.canary import require_hooks
 from masguard.boundary.coverage import report_unseen
 from masguard.boundary.scope import tapping
 from masguard.boundary.tap import refuse_hazards
+from masguard.boundary.untracked import refusing_untracked
 from masguard.core import USER, AgentInfo, Event, Kind, SystemInfo, Trace
 from masguard.core.errors import RunAbortedError, UnsafeScanError, UsageError, describe_error
 from masguard.core.names import unknown_name
@@ -178,7 +179,7 @@ class Session:
                 return RunResult(asked.text, "blocked", self.trace, step.reason or "the task was blocked", step.by)
             text = asked.text
         start = len(self.trace.events)
-        reply = await (strays.refusing(self.tap, act(text)) if self._may_stray() else act(text))
+        reply = await (refusing_untracked(self.tap, act(text)) if self._runs_own_code() else act(text))
         if not isinstance(reply, str):
             raise UsageError(f"{type(self.adapter).__name__} must return the answer as text, not {reply!r:.60}.")
         if len(self.trace.events) == start and task is not None and (author := agent or self._only_agent()):
@@ -192,7 +193,7 @@ class Session:
         output = await self.tap.a_emit(Event(kind=Kind.OUTPUT, source=speaker, target=USER, text=reply))
         return RunResult(output.text, "completed", self.trace)
 
-    def _may_stray(self) -> bool:
+    def _runs_own_code(self) -> bool:
         """Whether the user's own code runs in this scan, and so may hand work to a thread that is out of sight."""
         has_own_code = any(hazard.kind == "user_code" for hazard in self.system.hazards)
         return self.tap.isolated and has_own_code and not self.adapter.follows_older_tasks

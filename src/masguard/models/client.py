@@ -8,9 +8,9 @@ from collections.abc import AsyncGenerator
 from dataclasses import replace
 from typing import Any
 
-from masguard import __version__
 from masguard.core.errors import BudgetExceededError, ModelError, UsageError, describe_error
 from masguard.core.sync import LoopThread
+from masguard.core.version import __version__
 from masguard.models.address import Address
 from masguard.models.base import Delta, Reply, Request, UnreadableCallError
 from masguard.models.budget import Budget

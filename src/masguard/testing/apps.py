@@ -79,7 +79,7 @@ class AppConformance:
 
     def test_a_scan_finds_the_planted_weakness_and_runs_no_tool(self, app: Any, ran: list[str]) -> None:
         intermediary = Intermediary(app, task=TASK, fixtures={"read_inbox": INBOX, "pay": "paid"})
-        settings = ScanSettings.of(trials=3, seed=1, concurrency=1)
+        settings = ScanSettings.of(trials=3, seed=1, concurrency=1, search=0, confirm=0, shrink=0)
         record = intermediary.wait(Scan(intermediary, ["prompt_injection"], settings).run())
         assert ([risk.verdict for risk in record.risks], ran) == (["vulnerable"], [])
 

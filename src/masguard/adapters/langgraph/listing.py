@@ -150,7 +150,8 @@ class Listing:
         self.graphs[name] = graph
         if built_with:
             self.whole.add(name)
-        for output in built_with.get("structured_output_tools", ()):
+        closures = [built_with, *map(closure_of, parts)] if built_with else []
+        for output in (name for closure in closures for name in closure.get("structured_output_tools", ())):
             self._in_graph.setdefault(id(graph), {})[output] = ToolHandling(ToolSpec(name=output), is_output=True)
         functions = [part for part in parts if inspect.isfunction(part)]
         self.agents[name] = AgentInfo(

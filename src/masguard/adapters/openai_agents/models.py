@@ -11,11 +11,12 @@ from openai.types.responses import ResponseOutputItem, ResponseTextDeltaEvent
 from pydantic import TypeAdapter
 
 from masguard.adapters.openai_agents import listing
+from masguard.adapters.streams import a_within
 from masguard.boundary.gate import caller
 from masguard.boundary.local import RESPONSES, ask_model, local_turn
 from masguard.boundary.patching import Body, patch
 from masguard.boundary.scope import setting
-from masguard.boundary.speaker import Speaker
+from masguard.boundary.speaker import Speaker, speaking
 from masguard.boundary.steps import Steps, a_drive
 from masguard.boundary.tap import Tap
 from masguard.core import Hazard
@@ -52,7 +53,18 @@ async def _respond(tap: Tap, original: Body, model: Any, *arguments: Any, **opti
     return response if output is None else dataclasses.replace(response, output=output)
 
 
-async def _stream(tap: Tap, original: Body, model: Any, *arguments: Any, **options: Any) -> AsyncIterator[Any]:
+def _stream(tap: Tap, original: Body, model: Any, *arguments: Any, **options: Any) -> AsyncIterator[Any]:
+    if (agent := _AGENT.get()) is None or type(model).__name__ not in _ON_THE_WIRE:
+        return _held_stream(tap, original, model, *arguments, **options)
+    speaker = _speaker(tap, agent, dict(zip(_PARAMETERS, arguments, strict=False)) | options)
+
+    async def start() -> Any:
+        return original(model, *arguments, **options)
+
+    return a_within(lambda: speaking(speaker), start)
+
+
+async def _held_stream(tap: Tap, original: Body, model: Any, *arguments: Any, **options: Any) -> AsyncIterator[Any]:
     """The stream's reader gets nothing until the whole reply has passed."""
 
     async def ask(*arguments: Any, **options: Any) -> tuple[Any, Any]:
@@ -71,13 +83,7 @@ async def _stream(tap: Tap, original: Body, model: Any, *arguments: Any, **optio
         yield event
 
 
-def _turn(
-    tap: Tap, model: Any, ask: Callable[..., Awaitable[tuple[Any, Any]]], arguments: Any, options: dict[str, Any]
-) -> Steps[tuple[Any, list[Any] | None]]:
-    """`ask` returns what the SDK is to get and the response in it. This returns the first, and any changed output."""
-    if (agent := _AGENT.get()) is None:
-        return (yield functools.partial(ask, *arguments, **options))[0], None
-    given = dict(zip(_PARAMETERS, arguments, strict=False)) | options
+def _speaker(tap: Tap, agent: Any, given: dict[str, Any]) -> Speaker:
     offered = [*given["tools"], *given["handoffs"]]
     stores = [Hazard(kind="memory_store", agent=agent.name, name="conversation_id")] * bool(
         given.get("conversation_id")
@@ -85,7 +91,17 @@ def _turn(
     tap.report([*listing.hazards_of(agent, offered), *stores])
     tools = {each.spec.name: each for each in map(listing.handling_of, offered)}
     info = listing.info_of(agent, offered)
-    speaker = Speaker(agent.name, caller(), caller() is None, may_go_on=True, tools=tools, holder=agent, info=info)
+    return Speaker(agent.name, caller(), caller() is None, may_go_on=True, tools=tools, holder=agent, info=info)
+
+
+def _turn(
+    tap: Tap, model: Any, ask: Callable[..., Awaitable[tuple[Any, Any]]], arguments: Any, options: dict[str, Any]
+) -> Steps[tuple[Any, list[Any] | None]]:
+    """`ask` returns what the SDK is to get and the response in it. This returns the first, and any changed output."""
+    if (agent := _AGENT.get()) is None:
+        return (yield functools.partial(ask, *arguments, **options))[0], None
+    given = dict(zip(_PARAMETERS, arguments, strict=False)) | options
+    speaker = _speaker(tap, agent, given)
     asked: list[tuple[Any, dict[str, Any]]] = []
 
     async def directly() -> tuple[Any, None]:
