@@ -79,9 +79,9 @@ class _Exchange:
                 f"The reply ended with status {response.status}: {response.content[:500].decode(errors='replace')}"
             )
         elif response.is_edited and live.shown:
-            rest = form.rest(response.content, live.shown)
+            rest = form.rest(bytes(live.released), live.shown, response.content)
         else:
-            rest = b"" if response.is_edited else response.content[live.released :]
+            rest = b"" if response.is_edited else response.content[len(live.released) :]
         return Response(200, rest, True, response.native, is_edited=True)
 
     def run(self, named: Speaker | None) -> Steps[Response]:

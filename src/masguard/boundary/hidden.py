@@ -41,6 +41,11 @@ class HiddenTurns:
 
     def __init__(self, tap: Tap) -> None:
         self._gaps: deque[_Gap] = deque(maxlen=MAX_HIDDEN)
+        self._stored: deque[tuple[object, object]] = deque(maxlen=MAX_HIDDEN)
+
+    def alias(self, known: object, stored: object) -> None:
+        """The app knows a reply by the id of an earlier one, with which its stream began."""
+        self._stored.append((known, stored))
 
     def add(
         self,
@@ -58,6 +63,10 @@ class HiddenTurns:
 
     def restore(self, agent: str, codec: Codec, request: WireRequest, path: str) -> WireRequest:
         """`request` with the hidden turns of its history put back."""
+        for known, stored in list(self._stored) if request.continues else ():
+            if request.continues == known:
+                body = {key: stored if value == known else value for key, value in request.body.items()}
+                request = codec.read_request(body, path)
         gaps = [gap for gap in list(self._gaps) if (gap.agent, gap.codec) == (agent, codec)]
         items, end = _items(request) if gaps else {}, request.length
         for gap in reversed(gaps):
@@ -74,7 +83,9 @@ class HiddenTurns:
 
 def _lies_at(gap: _Gap, items: dict[int, list[str]], position: int) -> bool:
     following = (mark for at in range(position, position + _REPLY_ITEMS) for mark in items[at])
-    return items[position - 1] == gap.before and not gap.after.isdisjoint(following)
+    # An app may keep each chunk of a stream as an item of its own.
+    begins = (given.startswith(mark) for mark in following if mark for given in gap.after)
+    return items[position - 1] == gap.before and any(begins)
 
 
 def _items(traffic: WireRequest | WireReply) -> dict[int, list[str]]:

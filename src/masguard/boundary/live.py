@@ -90,10 +90,10 @@ class LiveReply:
 
     def __init__(self, tap: Tap, speaker: Speaker, form: LiveFormat) -> None:
         self._tap, self.speaker, self._form = tap, speaker, form
-        self.released = 0
-        """How many bytes the app has."""
+        self.released = bytearray()
+        """What the app has got."""
         self.shown = ""
-        """The text in them. It stays empty where the guard only watches, since nothing is then edited."""
+        """The text in that. It stays empty where the guard only watches, since nothing is then edited."""
         self.has_hung_up = False
         self._held: deque[tuple[bytes, int]] = deque()
         """Each event, with the length of the text once it is added."""
@@ -113,7 +113,7 @@ class LiveReply:
                 events, rest = ([], b"") if self._is_holding else split_events(rest + chunk)
                 self._take(events)
                 if ready := chunk if self._tap.only_watches else self._ready():
-                    self.released += len(ready)
+                    self.released += ready
                     yield Release(ready, incoming)
         except HungUp:
             self.has_hung_up = True

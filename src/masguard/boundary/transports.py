@@ -70,7 +70,7 @@ def _headers_for(response: Response) -> dict[str, str]:
 
 
 class _LiveStream:
-    """The body of an httpx response that is released as it comes. It may be read after its session's block has ended."""
+    """The body of an httpx response that is released as it comes. It may be read after its session has closed."""
 
     def __init__(self, tap: Tap, pump: Pump, first: bytes) -> None:
         self._tap, self._pump, self._first = tap, pump, first

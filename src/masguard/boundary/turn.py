@@ -1,6 +1,5 @@
 """The model turn: one request of the app's, from what the model reads to the first reply that the app may have."""
 
-import os
 from collections.abc import Callable
 from typing import TypeAlias
 
@@ -18,7 +17,6 @@ MAX_REFUSALS = 3
 """How often the model is asked again after a blocked call, before the app gets the refusal as the reply."""
 MAX_ROUNDS = 50
 """How often it is asked again in all, before the run is ended as a loop."""
-_SAME_START = 16
 
 Send: TypeAlias = Callable[[Json], Steps[Json]]
 """Asks the model with a request's body, and returns the reply's."""
@@ -88,8 +86,7 @@ class ModelTurn:
         first = next(at for at, text in enumerate(reply.texts) if text.role == "assistant")
         checked.texts = {at: text for at, text in checked.texts.items() if at >= first}
         if not (text := checked.texts.get(first, self.shown)).startswith(self.shown):
-            common = len(os.path.commonprefix([text, self.shown]))
-            checked.texts[first] = f"{self.shown}\n{text[common if common > _SAME_START else 0 :]}"
+            checked.texts[first] = f"{self.shown}\n{text}"
 
     def _hand_over(self, last: Answered, checked: CheckedReply) -> Json:
         given: WireReply = last.reply
@@ -104,6 +101,7 @@ class ModelTurn:
             first = self._hidden[self._shown_in].reply
             opening = self._codec.edit_reply(first, ReplyEdit(dropped=range(len(first.calls))))
             given = self._codec.read_reply(live_format(self._codec).joined(opening, given.body))
+            self._tap.kept(HiddenTurns).alias(given.body.get("id"), last.reply.body.get("id"))
         partly = last if last.results else None
         self._tap.kept(HiddenTurns).add(self._speaker.name, self._codec, self._given, given, self._hidden, partly)
         return given.body

@@ -4,6 +4,7 @@ The beginning is a reply's reasoning and its first block of text. If the reply i
 with the rest of the edited reply.
 """
 
+import json
 import re
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
@@ -12,7 +13,7 @@ from typing import Literal
 from masguard.wire.base import Codec, Json
 from masguard.wire.body import Node
 from masguard.wire.gemini_fields import field
-from masguard.wire.sse import DONE, event_body, read_events, write_event, write_typed_event
+from masguard.wire.sse import DONE, event_body, read_events, typed_events, write_event, write_typed_event
 
 _EVENT_END = re.compile(rb"\r\n\r\n|\n\n|\r\r")
 
@@ -48,9 +49,9 @@ class LiveFormat(ABC):
         piece = self._piece(event_body(parsed[0]), has_text)
         return _OTHER if has_text and piece.role == "reasoning" else piece
 
-    def rest(self, stream: bytes, shown: str) -> bytes:
-        """What follows in `stream`, as the codec wrote it, once its reader has got the text `shown`."""
-        events, kept = split_events(stream)[0], []
+    def rest(self, released: bytes, shown: str, stream: bytes) -> bytes:
+        """What follows in `stream`, as the codec wrote it, for a reader who has got `released` with the text `shown`."""
+        events, kept = split_events(self._under_known_ids(stream, released))[0], list[bytes]()
         for position, event in enumerate(events):
             data = event_body(read_events(event)[0])
             if (trimmed := self._without(data, shown)) is not None:
@@ -59,8 +60,12 @@ class LiveFormat(ABC):
         return stream
 
     def error(self, message: str) -> bytes:
-        """The event with which a provider ends a stream that has failed."""
-        return self._write({"type": "error", "message": message, "error": {"type": "masguard", "message": message}})
+        """The event with which a provider ends a stream that has failed. Google's SDK looks at its first key."""
+        error = {"type": "masguard", "code": 502, "message": message}
+        return self._write({"error": error, "type": "error", "message": message})
+
+    def _under_known_ids(self, stream: bytes, released: bytes) -> bytes:
+        return stream
 
     def _write(self, data: Json) -> bytes:
         return write_typed_event(data) if self.names_events else write_event(data)
@@ -125,7 +130,18 @@ class _Responses(LiveFormat):
         return data.object() | {"delta": data["delta"].text().removeprefix(shown)}
 
     def joined(self, first: Json, later: Json) -> Json:
-        return later | {"output": [*first["output"], *later["output"]]}
+        return later | {"id": first.get("id"), "output": [*first["output"], *later["output"]]}
+
+    def _under_known_ids(self, stream: bytes, released: bytes) -> bytes:
+        """An edit gives an item a new id, but a client refuses one that changes within a stream."""
+        for known, new in zip(_item_ids(released), _item_ids(stream), strict=False):
+            stream = stream.replace(new, known)
+        return stream
+
+
+def _item_ids(stream: bytes) -> list[bytes]:
+    added = (event["item"]["id"] for kind, event in typed_events(stream) if kind == "response.output_item.added")
+    return [json.dumps(each.text("")).encode() for each in added]
 
 
 class _Anthropic(LiveFormat):
