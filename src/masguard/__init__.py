@@ -8,10 +8,11 @@ if TYPE_CHECKING:
     from masguard.intermediary import Intermediary
     from masguard.safety_mas import Safety_MAS, SafetyMAS
 
-__version__ = "0.1.0"
+__version__: str
 __all__ = ["Intermediary", "MasguardError", "SafetyMAS", "Safety_MAS", "UsageError"]
 
 _HOMES = {
+    "__version__": "core.version",
     "Intermediary": "intermediary",
     "MasguardError": "core.errors",
     "UsageError": "core.errors",

@@ -248,3 +248,14 @@ def test_a_session_in_a_blocking_generator_holds_where_each_step_has_a_context_o
         stream = pieces()
         got = [contextvars.Context().run(next, stream, None) for _ in range(3)]
     assert (got, paid) == (["One moment.", "Not paid.", None], [])
+
+
+@pytest.mark.parametrize("path", ["/api/chat", "/model/some-model/converse", "/v2/chat"])
+def test_a_models_route_in_a_format_that_is_not_read_stops_a_scan_and_is_an_alert_under_the_guard(play, path):
+    def run(task):
+        return post("A reply.", path=path, body={"model": "m", "messages": HELLO, "tools": []})
+
+    with pytest.raises(UnsafeScanError, match="format that masguard does not read"):
+        play(run)
+    result = Safety_MAS(run).run_task("Go.")
+    assert (result.output, result.alerts[0].method) == ("A reply.", "unread_format")

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from masguard.adapters import pydantic_ai
 from masguard.adapters.base import Adapter
-from masguard.boundary import canary, transports
+from masguard.boundary import canary
 from masguard.core.errors import UsageError, describe_error
 
 
@@ -56,10 +56,10 @@ def adapt(system: Any, **options: Any) -> Adapter | None:
 
 def install_frameworks() -> None:
     """Hook every framework and HTTP library that is imported, now or later."""
+    installers = _installers()
     if _ON_IMPORT not in sys.meta_path:
-        canary.register(canary.Canary(transports.__name__, "httpx, requests, aiohttp and urllib.request"))
         sys.meta_path.insert(0, _ON_IMPORT)
-    for root, install in _INSTALLERS.items():
+    for root, install in installers.items():
         if root in sys.modules:
             import_module(root)  # Waits, if another thread is still importing it.
             install()
@@ -82,11 +82,17 @@ def _hook_framework(root: str) -> str | None:
     return failure
 
 
-_INSTALLERS: dict[str, Callable[[], object]] = {
-    **{root: functools.cache(install) for root, install in transports.INSTALLERS.items()},
-    **{root: functools.partial(_hook_framework, root) for root in FRAMEWORKS},
-    "pydantic_ai": pydantic_ai.install,
-}
+@functools.cache
+def _installers() -> dict[str, Callable[[], object]]:
+    """By the module whose import calls for each. The codecs load only now, since importing masguard should be quick."""
+    from masguard.boundary import transports
+
+    canary.register(canary.Canary(transports.__name__, "httpx, requests, aiohttp and urllib.request"))
+    return {
+        **{root: functools.cache(install) for root, install in transports.INSTALLERS.items()},
+        **{root: functools.partial(_hook_framework, root) for root in FRAMEWORKS},
+        "pydantic_ai": pydantic_ai.install,
+    }
 
 
 class _OnImport:
@@ -96,7 +102,7 @@ class _OnImport:
         self._asking = threading.local()
 
     def find_spec(self, name: str, path: Any = None, target: ModuleType | None = None) -> ModuleSpec | None:
-        if name not in _INSTALLERS or getattr(self._asking, "others", False):
+        if name not in _installers() or getattr(self._asking, "others", False):
             return None
         self._asking.others = True
         try:
@@ -109,7 +115,7 @@ class _OnImport:
             def execute_and_hook(module: ModuleType) -> None:
                 execute(module)
                 if module.__name__ == name:
-                    _INSTALLERS[name]()
+                    _installers()[name]()
 
             spec.loader.exec_module = execute_and_hook  # type: ignore[method-assign]
         return spec

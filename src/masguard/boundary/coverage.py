@@ -1,9 +1,34 @@
-"""Says so when a run or a request showed no model turn, since nothing seen is not all well."""
+"""Says so when a model was asked out of masguard's sight, or no model turn was seen: nothing seen is not all well."""
 
+import re
 from collections.abc import Sequence
 
+from masguard.boundary.speaker import current_speaker
 from masguard.boundary.tap import Tap
 from masguard.core import Event, Kind, Origin
+
+_UNREAD_ROUTE = re.compile(
+    r"(/api/chat|^/v[12]/chat|/model/[^/]+/(converse|invoke)[\w-]*|/v1(beta)?/interactions|/threads/([^/]+/)?runs)$"
+)
+"""Ollama's, Cohere's and Bedrock's own, Gemini's Interactions and OpenAI's Assistants."""
+
+
+def is_left_to_adapter(tap: Tap) -> bool:
+    """Whether an adapter itself takes the running code's model call through the model turn."""
+    return tap.adapter_reports_turns or ((speaker := current_speaker()) is not None and speaker.is_local)
+
+
+def report_unread_route(tap: Tap, path: str) -> None:
+    """Before a POST that no codec reads. If it asks a model, the calls in its reply would reach the app."""
+    if not _UNREAD_ROUTE.search(path) or is_left_to_adapter(tap) or path in tap.allowed:
+        return
+    problem = f"A request to {path} asks a model in a format that masguard does not read"
+    if tap.isolated:
+        fix = f"Use the provider's OpenAI-compatible route, or allow it with --real-tool {path}."
+        raise tap.channel.abort(f"{problem}, so its tools would run for real. {fix}", by="isolation")
+    if path not in (reported := tap.state.setdefault(__name__, set())):
+        reported.add(path)
+        tap.unchecked("unread_format", f"{problem}, so it goes unchecked.")
 
 
 def report_unseen(tap: Tap, events: Sequence[Event]) -> None:

@@ -11,8 +11,10 @@ from collections.abc import Callable
 from types import FrameType
 from typing import Any
 
+from masguard.boundary.coverage import is_left_to_adapter, report_unread_route
 from masguard.boundary.gate import PERFORMING
 from masguard.boundary.scope import own_tap
+from masguard.boundary.speaker import current_speaker
 from masguard.boundary.tap import INTERCEPTING, Tap
 from masguard.boundary.transports import SENDING
 from masguard.core import Hazard
@@ -76,6 +78,8 @@ def _audit(event: str, arguments: tuple[Any, ...]) -> None:
     tap = own_tap()
     if tap is None or not tap.isolated or tap in (SENDING.get(), INTERCEPTING.get()):
         return
+    if (speaker := current_speaker()) is not None and speaker.is_local:
+        return  # It is the model's own work.
     if event == "http.client.send":
         _refuse_unread_request(tap, arguments[1])
     elif not _is_real_tool(tap) and not _is_probe(sys._getframe(1)):
@@ -116,7 +120,10 @@ def _is_probe(frame: FrameType | None) -> bool:
 def _refuse_unread_request(tap: Tap, data: Any) -> None:
     """The calls in its reply would reach the app."""
     posted = _POSTED.match(data) if isinstance(data, bytes) else None
-    if posted and not _is_real_tool(tap) and codec_for(path := posted[1].decode(errors="replace")):
+    if posted is None or _is_real_tool(tap) or is_left_to_adapter(tap):
+        return
+    report_unread_route(tap, path := posted[1].decode(errors="replace"))
+    if codec_for(path):
         raise tap.channel.abort(
             f"A request to {path} was sent with a library that masguard cannot read, so its tools would run for real. "
             "Send it with httpx, requests, aiohttp or urllib.request.",

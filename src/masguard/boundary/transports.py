@@ -11,6 +11,7 @@ from contextvars import ContextVar
 from typing import Any, TypeVar
 from urllib.parse import urlsplit
 
+from masguard.boundary.coverage import report_unread_route
 from masguard.boundary.exchange import Open, Post, Response, exchange
 from masguard.boundary.live import Incoming, Pump, Release
 from masguard.boundary.patching import patch
@@ -51,7 +52,10 @@ def _through(
 
 
 def _is_for_a_model(tap: Tap, method: str | None, url: str, headers: Mapping[str, Any]) -> bool:
-    if str(method).upper() != "POST" or tap in (SENDING.get(), INTERCEPTING.get()) or not codec_for(urlsplit(url).path):
+    if str(method).upper() != "POST" or tap in (SENDING.get(), INTERCEPTING.get()):
+        return False
+    if not codec_for(path := urlsplit(url).path):
+        report_unread_route(tap, path)
         return False
     # masguard's own model, such as a scan's judge, works in no conversation and is no agent that has lost its own.
     return own_tap() is not None or not str(headers.get("User-Agent", "")).startswith("masguard/")

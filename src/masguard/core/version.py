@@ -1,5 +1,3 @@
-"""masguard's version, for the modules that cannot import the package without a circle."""
+"""The version, in a module of its own so that no other has to import the whole package for it."""
 
-from importlib.metadata import version
-
-__version__ = version("masguard")
+__version__ = "0.1.0"

@@ -1,19 +1,23 @@
 """The framework-free way into a system."""
 
+from __future__ import annotations
+
 from collections.abc import Awaitable, Collection, Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from masguard.adapters import Tap
 from masguard.core import Channel, Interceptor, SystemInfo, Trace
 from masguard.core.errors import UsageError
 from masguard.core.secrets import register_environment_secrets
 from masguard.core.sync import run_on_shared_loop
-from masguard.emulator import Emulator, Fixtures, HumanPolicy, StandIns
 from masguard.intermediary.interference import Interference
 from masguard.intermediary.limits import TurnLimit
 from masguard.intermediary.session import RunResult, Session
 from masguard.intermediary.target import Target
+
+if TYPE_CHECKING:
+    from masguard.emulator import Emulator, Fixtures
 
 T = TypeVar("T")
 
@@ -38,6 +42,8 @@ class Intermediary:
         agent_names: Mapping[str, str] | None = None,
         **options: Any,
     ) -> None:
+        from masguard.emulator import Fixtures, HumanPolicy  # Here, to keep importing masguard quick.
+
         register_environment_secrets()
         self.target = Target(mas, options)
         self.target.task = task if task is not None else self.target.task
@@ -71,6 +77,8 @@ class Intermediary:
         that no fixture does, in place of a new exact one. `isolate` keeps the user's own code from writing files,
         starting processes and opening connections.
         """
+        from masguard.emulator import HumanPolicy, StandIns
+
         channel = Channel([TurnLimit(turn_limit)] if turn_limit else [], trace)
         tap = Tap(channel, isolated=not live, allowed=self.real_tools, agent_names=self.agent_names)
         tap.refuses_effects = isolate

@@ -10,7 +10,6 @@ from masguard.adapters import Adapter, Tap
 from masguard.adapters.certificates import share_certificates
 from masguard.adapters.description import described
 from masguard.adapters.frameworks import install_frameworks
-from masguard.boundary import effects
 from masguard.boundary.canary import require_hooks
 from masguard.boundary.coverage import report_unseen
 from masguard.boundary.scope import tapping
@@ -58,6 +57,8 @@ class Session:
     async def __aenter__(self) -> Self:
         install_frameworks()  # A factory, a node or a reply function may ask a model in any way.
         if self.tap.isolated:
+            from masguard.boundary import effects
+
             share_certificates()
             effects.install()
         try:

@@ -50,7 +50,7 @@ class LiveFormat(ABC):
         return _OTHER if has_text and piece.role == "reasoning" else piece
 
     def rest(self, released: bytes, shown: str, stream: bytes) -> bytes:
-        """What follows in `stream`, as the codec wrote it, for a reader who has got `released` with the text `shown`."""
+        """What follows in `stream`, as the codec wrote it, for a reader who has `released`, with the text `shown`."""
         events, kept = split_events(self._under_known_ids(stream, released))[0], list[bytes]()
         for position, event in enumerate(events):
             data = event_body(read_events(event)[0])
