@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from masguard.cli import options
+from masguard.cli import options, outside
 from masguard.cli.options import Format
 from masguard.cli.scanning import finish, new_folder, rebuild, user_code
 from masguard.core.errors import UsageError
@@ -15,8 +15,18 @@ from masguard.core.files import way_back
 
 
 def scan(
-    target: options.Target,
+    target: outside.Target = None,
     task: options.Task = None,
+    program: outside.Command = None,
+    upstream: outside.Upstream = None,
+    url: outside.Url = None,
+    request: outside.Request = None,
+    answer: outside.Answer = None,
+    header: outside.Headers = None,
+    session_field: outside.SessionField = None,
+    prompt_file: outside.PromptFile = None,
+    rate: outside.Rate = None,
+    accept_real_effects: outside.AcceptRealEffects = False,
     risk: Annotated[
         list[str] | None, typer.Option(help="Test this risk. Repeatable. By default all that apply.")
     ] = None,
@@ -95,6 +105,12 @@ def scan(
     from masguard.scan.remote import Remote
     from masguard.scan.settings import ScanSettings
 
+    endpoint = {
+        "request": request, "answer": answer, "headers": header, "session_field": session_field,
+        "prompt_file": prompt_file, "rate": rate,
+    }  # fmt: skip
+    chosen = outside.choose(target, program, upstream, url, endpoint, accept_real_effects, bool(workers or cluster))
+    target, real_tool = chosen.label, [*(real_tool or ()), *chosen.real_tools]
     if auto and risk:
         raise UsageError("Give either --auto or --risk, not both.")
     if base_url and not model:
@@ -125,7 +141,7 @@ def scan(
     command = {
         "target": target, "fixtures": Fixtures.of(fixtures).to_data(), "fakes": fakes, "human": _human(human),
         "model": model, "base_url": base_url, "policy": str(policy) if policy else None, "started_in": way_back(out),
-        "isolate": isolate, "agent_names": _agent_names(agent), **limits, **hooks,
+        "isolate": isolate, "agent_names": _agent_names(agent), "outside": chosen.settings, **limits, **hooks,
     }  # fmt: skip
     rules = Policy.of(policy)
     earlier = Report.load(baseline) if baseline else None  # Before --out, which may be the same folder, is cleared.

@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any, NoReturn
 
 import typer
 
+from masguard.cli import outside
 from masguard.cli.options import Format
 from masguard.core.errors import UsageError
 
@@ -70,7 +71,7 @@ def build_team(command: Mapping[str, Any], task: str | None, real_tools: list[st
     if not isinstance(fakes, Mapping) or not all(map(callable, fakes.values())):
         raise UsageError(f"{command['fakes']} must be a dictionary from each tool's name to a function.")
     return Intermediary(
-        load_optional(command["target"]),
+        outside.build(command, real_tools) or load_optional(command["target"]),
         task=task,
         fixtures={**command.get("fixtures", {}), **fakes},
         real_tools=real_tools or (),
