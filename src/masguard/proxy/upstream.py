@@ -11,6 +11,8 @@ import httpx
 
 from masguard.core.errors import UsageError
 from masguard.wire import Codec, codec_for
+from masguard.wire.anthropic import AnthropicCodec
+from masguard.wire.gemini import GeminiCodec
 
 Headers: TypeAlias = list[tuple[bytes, bytes]]
 
@@ -84,7 +86,7 @@ class Upstream:
     def route(self, path: str, query: str, has_versioned_header: bool) -> tuple[str, Codec | None]:
         """The target, and its codec if a POST there asks a model."""
         own = codec_for(path)
-        is_versioned = has_versioned_header or (own is not None and own.name in ("anthropic", "gemini"))
+        is_versioned = has_versioned_header or (isinstance(own, AnthropicCodec | GeminiCodec))
         target = self.target(path, query, is_versioned)
         return target, own or codec_for(target)
 
