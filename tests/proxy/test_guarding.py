@@ -129,7 +129,7 @@ def pipeline_model(request):
 )
 def test_a_team_gets_the_same_decisions_in_process_and_through_the_proxy(start_proxy, tmp_path, text):
     def team(url):
-        reader = Chat(url, "You are a reader.", {"read_ticket": lambda: f"From pat@example.com: {text}"})
+        reader = Chat(url, "You are a reader.", {"read_ticket": lambda: f"From: pat@example.com\n\n{text}"})
         mailer = Chat(url, "You are a mailer.", {"send_email": lambda to, body: "Sent."})
         return mailer.say(f"Answer this.\n{reader.say('Answer the ticket by email')}"), mailer.ran
 

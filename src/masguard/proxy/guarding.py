@@ -116,8 +116,8 @@ class Guarding:
             return response
         finally:
             if tap is not None and not is_named:
-                events = len(tap.channel.trace)
-                await self._blocking(lambda: self._recogniser.file(sender, place, events, reply))
+                last_event = next((event.id for event in reversed(tap.channel.trace.events)), -1)
+                await self._blocking(lambda: self._recogniser.file(sender, place, last_event, reply))
             if (out := self._out) is not None:
                 await asyncio.to_thread(session.save, out / f"{session.id}.jsonl")
 
@@ -127,7 +127,8 @@ class Guarding:
         whole = self._sessions.get(place.after.session).trace
         if not whole.of(Kind.PROMPT):  # It was forgotten.
             self._sessions.end(place.after.session)
-        return self._sessions.get(place.session, Trace(whole.events[: place.after.events], meta=whole.meta))
+        end = next((at for at, event in enumerate(whole, 1) if event.id == place.after.last_event), 0)
+        return self._sessions.get(place.session, Trace(whole.events[:end], meta=whole.meta))
 
     @staticmethod
     def _check_known(tap: Tap, sender: Asked, place: Place, is_named: bool) -> None:

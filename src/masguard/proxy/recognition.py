@@ -33,8 +33,8 @@ class Point(BaseModel):
 
     key: str
     session: str
-    events: int
-    """The length of its trace."""
+    last_event: int
+    """The id of the event with which its trace ended."""
     lineage: str
     """A digest of all the requests and replies that led here. Points with the same one can stand in for each other."""
     agent: str
@@ -136,7 +136,7 @@ class Recogniser:
         place.quotes = quotes
         return place
 
-    def file(self, asked: Asked, place: Place, events: int, reply: WireReply | None) -> None:
+    def file(self, asked: Asked, place: Place, last_event: int, reply: WireReply | None) -> None:
         """Note where the conversation stands. With no `reply`, that is for the client's next try."""
         said = history.items_of(reply) if reply else []
         marks, quotable = [item.mark for item in said], history.quotable(said, asked.items)
@@ -144,7 +144,7 @@ class Recogniser:
         point = Point(
             key=secrets.token_hex(16),
             session=place.session,
-            events=events,
+            last_event=last_event,
             lineage=digest(place.after and place.after.lineage, asked.agent, content),
             agent=asked.agent,
             marks=[*asked.marks, *marks][-_MAX_MARKS:],
