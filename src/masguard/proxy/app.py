@@ -14,22 +14,14 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.types import Message, Receive, Scope, Send
 
 from masguard.boundary.exchange import Post, Response
-from masguard.boundary.steps import Steps
-from masguard.core.errors import MasguardError, describe_error
-from masguard.proxy.upstream import Headers, Upstream, end_to_end
+from masguard.core.errors import describe_error
+from masguard.proxy.model_request import ModelRequest
+from masguard.proxy.responses import RefusedError, send_refusal, send_whole
+from masguard.proxy.upstream import Upstream, end_to_end
 from masguard.wire import Codec, dump_body
 
 HEALTH = "/masguard/health"
-_OF_THE_BODY = (b"content-length", b"content-encoding")
 _log = logging.getLogger("masguard.proxy")
-
-
-class RefusedError(MasguardError):
-    """The proxy answers this request itself, with an error."""
-
-    def __init__(self, status: int, reason: str, *, may_retry: bool = False) -> None:
-        super().__init__(reason)
-        self.status, self.may_retry = status, may_retry
 
 
 @dataclass(frozen=True)
@@ -42,7 +34,6 @@ class Limits:
     """At once."""
 
 
-@dataclass(frozen=True)
 class ModelRequest:
     """A request that asks a model in one of the wire formats."""
 
@@ -88,7 +79,7 @@ class ProxyApp:
 
         if scope["path"] == HEALTH:
             health = dump_body({"status": "ok", "requests": self._running})
-            return await _send_whole(send, 200, [(b"content-type", b"application/json")], health)
+            return await send_whole(send, 200, [(b"content-type", b"application/json")], health)
         self._running += 1
         try:
             async with asyncio.timeout(self._limits.seconds):
@@ -102,7 +93,7 @@ class ProxyApp:
             refusal = self._refusal(error)
             _log.warning("%s %r: %s", scope["method"], scope["path"][:200], refusal)
             if not has_started:  # Otherwise the server breaks the connection, so that the client sees the cut.
-                await _send_refusal(send, refusal)
+                await send_refusal(send, refusal)
         finally:
             self._running -= 1
 
@@ -149,36 +140,8 @@ class ProxyApp:
         if codec is None or http.method != "POST":
             self._mode.admit(http.method, http.scope["path"])
             return await self._pass_on(http, target, raw, send)
-
-        def post(body: bytes) -> Steps[Response]:
-            response: Response = yield lambda: self._ask_model(http, target, body)
-            return response
-
-        read_as = target if codec.serves(target) else f"{path}?{query}"
-        response = await self._mode.answer(ModelRequest(http, codec, read_as, raw, post))
-        own = [(b"content-type", b"application/json"), (b"x-should-retry", b"false")]
-        headers = own if response.native is None else end_to_end(response.native.headers.raw, *_OF_THE_BODY)
-        await _send_whole(send, response.status, headers, response.content)
-
-    async def _ask_model(self, http: Request, target: str, body: bytes) -> Response:
-        # The app may accept encodings that httpx cannot read.
-        headers = [*end_to_end(http.headers.raw, b"content-length", b"accept-encoding"), (b"accept-encoding", b"gzip")]
-        response = await self.upstream.send("POST", target, headers, body)
-        content = bytearray()
-        try:
-            if response.has_redirect_location:
-                place = response.headers["location"].partition("?")[0]
-                reason = f"The upstream redirects to {place}, where the app would go unchecked. Correct --upstream."
-                raise RefusedError(502, reason)
-            async for piece in response.aiter_bytes():
-                content += piece
-                if len(content) > self._limits.body_bytes:
-                    size = self._limits.body_bytes / 2**20
-                    raise RefusedError(502, f"The model's reply is larger than {size:g} MiB (--max-body).")
-        finally:
-            await response.aclose()
-        is_stream = "text/event-stream" in response.headers.get("content-type", "")
-        return Response(response.status_code, bytes(content), is_stream, response)
+        asked = ModelRequest(http, raw, codec, self.upstream, target, self._limits.body_bytes, send)
+        await asked.finish(await self._mode.answer(asked))
 
     async def _pass_on(self, http: Request, target: str, raw: bytes, send: Send) -> None:
         response = await self.upstream.send(http.method, target, end_to_end(http.headers.raw), raw)
@@ -203,17 +166,3 @@ async def _while_connected(receive: Receive, work: Callable[[], Awaitable[None]]
             raise
     finally:
         leaving.cancel()
-
-
-async def _send_whole(send: Send, status: int, headers: Headers, content: bytes) -> None:
-    length = (b"content-length", b"%d" % len(content))
-    await send({"type": "http.response.start", "status": status, "headers": [*headers, length]})
-    await send({"type": "http.response.body", "body": content})
-
-
-async def _send_refusal(send: Send, refusal: RefusedError) -> None:
-    """In a shape from which the clients of all formats read the message."""
-    error = {"message": f"masguard: {refusal}", "type": "masguard", "code": refusal.status}
-    retry = (b"retry-after", b"1") if refusal.may_retry else (b"x-should-retry", b"false")
-    headers = [(b"content-type", b"application/json"), retry]
-    await _send_whole(send, refusal.status, headers, dump_body({"type": "error", "error": error}))

@@ -6,15 +6,16 @@ import shlex
 import shutil
 from collections.abc import Awaitable, Callable
 
-from masguard.boundary.exchange import Response, exchange
+from masguard.boundary.exchange import Response
 from masguard.boundary.scope import own_tap, resuming, setting
-from masguard.boundary.steps import a_drive
 from masguard.boundary.tap import Tap
 from masguard.boundary.transports import SENDING
 from masguard.core.errors import UnsafeScanError, UsageError
 from masguard.core.secrets import register_secret_fields
-from masguard.proxy.app import ModelRequest, ProxyApp, RefusedError
+from masguard.proxy.app import ProxyApp
+from masguard.proxy.model_request import ModelRequest
 from masguard.proxy.process import Ended, ProgramError, run_program
+from masguard.proxy.responses import RefusedError
 from masguard.proxy.routes import may_ask_a_model
 from masguard.proxy.server import ProxyServer
 from masguard.proxy.upstream import Upstream
@@ -72,7 +73,7 @@ class _Scanning:
         self.requests += 1
         register_secret_fields({**asked.http.headers, "api_key": asked.http.query_params.get("key")})
         with resuming(tap), setting(SENDING, tap):
-            return await a_drive(tap, exchange(tap, asked.codec, asked.path, asked.raw, asked.post))
+            return await asked.through(tap)
 
     def admit(self, method: str, path: str) -> None:
         if may_ask_a_model(method, path):

@@ -11,21 +11,22 @@ from typing import TypeVar
 
 from starlette.requests import Request
 
-from masguard.boundary.exchange import Response, exchange
+from masguard.boundary.exchange import Response
 from masguard.boundary.scope import own_tap
 from masguard.boundary.speaker import Speaker, speaking
 from masguard.boundary.steps import a_drive
 from masguard.boundary.tap import Tap
-from masguard.core import USER, Channel, Kind, Trace
+from masguard.core import USER, Kind, Trace
 from masguard.core.errors import RunAbortedError
 from masguard.core.secrets import register_secret
 from masguard.guard.guard import Guard
 from masguard.guard.sessions import GuardedSession, Sessions
-from masguard.proxy.app import ModelRequest, RefusedError
 from masguard.proxy.catching_up import catch_up
 from masguard.proxy.history import digest
 from masguard.proxy.index import open_index
+from masguard.proxy.model_request import ModelRequest
 from masguard.proxy.recognition import Asked, Place, Recogniser
+from masguard.proxy.responses import RefusedError
 from masguard.proxy.routes import may_ask_a_model
 from masguard.wire import Codec, WireError, WireReply, WireRequest, parse_body
 
@@ -109,7 +110,7 @@ class Guarding:
                 with contextlib.suppress(RunAbortedError):  # The exchange then gives the app its error.
                     await a_drive(tap, catch_up(tap, asked.codec, sender, place, speaker))
                 with speaking(speaker) if speaker else contextlib.nullcontext():
-                    response = await a_drive(tap, exchange(tap, asked.codec, asked.path, asked.raw, asked.post))
+                    response = await asked.through(tap)
                 if response.status < 300:
                     self._mask(_credentials(asked.http))
                     reply = None if is_named else _reply_in(asked.codec, response)
@@ -122,12 +123,13 @@ class Guarding:
                 await asyncio.to_thread(session.save, out / f"{session.id}.jsonl")
 
     def _session(self, place: Place) -> GuardedSession:
-        if place.after is None or place.after.session == place.session:
+        if (point := place.after) is None or point.session == place.session:
             return self._sessions.get(place.session)
-        whole = self._sessions.get(place.after.session).trace
+        whole = self._sessions.get(point.session).trace
         if not whole.of(Kind.PROMPT):  # It was forgotten.
-            self._sessions.end(place.after.session)
-        end = next((at for at, event in enumerate(whole, 1) if event.id == place.after.last_event), 0)
+            self._sessions.end(point.session)
+            return self._sessions.get(place.session)
+        end = next((at for at, event in enumerate(whole, 1) if event.id == point.last_event), 0)
         return self._sessions.get(place.session, Trace(whole.events[:end], meta=whole.meta))
 
     @staticmethod
@@ -162,7 +164,7 @@ class Guarding:
         if not self._guard.policy.watch_only:
             raise RefusedError(400, f"The request cannot be read, so it was stopped. {error}{hint}")
         _log.warning("A request cannot be read, so it passes unchecked. %r", f"{error}{hint}")
-        return await a_drive(Tap(Channel()), asked.post(asked.raw))
+        return await asked.unchecked()
 
     async def _blocking(self, work: Callable[[], T]) -> T:
         """Only a shared store can keep the loop waiting."""
