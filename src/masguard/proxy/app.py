@@ -13,12 +13,12 @@ import httpx
 from starlette.requests import ClientDisconnect, Request
 from starlette.types import Message, Receive, Scope, Send
 
-from masguard.boundary.exchange import Post, Response
+from masguard.boundary.exchange import Response
 from masguard.core.errors import describe_error
 from masguard.proxy.model_request import ModelRequest
 from masguard.proxy.responses import RefusedError, send_refusal, send_whole
 from masguard.proxy.upstream import Upstream, end_to_end
-from masguard.wire import Codec, dump_body
+from masguard.wire import dump_body
 
 HEALTH = "/masguard/health"
 _log = logging.getLogger("masguard.proxy")
@@ -32,17 +32,6 @@ class Limits:
     """For one request, from its first byte to its response's last."""
     requests: int = 512
     """At once."""
-
-
-class ModelRequest:
-    """A request that asks a model in one of the wire formats."""
-
-    http: Request
-    codec: Codec
-    path: str
-    """At the upstream, with the query."""
-    raw: bytes
-    post: Post
 
 
 class Mode(Protocol):

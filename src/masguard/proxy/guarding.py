@@ -35,7 +35,7 @@ T = TypeVar("T")
 SESSION_HEADER, AGENT_HEADER = "x-masguard-session", "x-masguard-agent"
 _KEY_HEADERS = ("authorization", "x-api-key", "api-key", "x-goog-api-key")
 _MAX_NAME, _MAX_MASKED_KEYS, _MAX_WARNINGS = 200, 256, 100
-_ENTRIES_PER_SESSION = 100
+_ENTRIES_PER_SESSION = 50
 _log = logging.getLogger("masguard.proxy")
 
 

@@ -2,7 +2,6 @@
 
 import hashlib
 import itertools
-import json
 import re
 from dataclasses import dataclass
 from typing import Any
@@ -19,7 +18,7 @@ _LETTER, _NO_LETTER = re.compile(r"[^\W_]"), re.compile(r"[\W_]+")
 
 
 def digest(*parts: object) -> str:
-    return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:32]
+    return hashlib.sha256(ascii(parts).encode()).hexdigest()[:32]
 
 
 @dataclass(frozen=True)
