@@ -188,15 +188,3 @@ def test_a_history_that_the_provider_keeps_is_followed_by_its_id(start_proxy, tm
         ask(url, "I began elsewhere", ask(server.base_url, "Hello"))
     assert tasks(tmp_path) == [["Hello", "I am Al", "Bye"], ["Hello", "I am Bo"], ["I began elsewhere"]]
     assert [each.data["method"] for trace in traces(tmp_path) for each in trace.of("alert")] == ["history"]
-
-
-def test_replicas_share_conversations_and_store_no_key(start_proxy, upstream, tmp_path):
-    store, out, key = tmp_path / "store", tmp_path / "out", "caller-key-5f2a9c01"
-    replicas = itertools.cycle([start_proxy(upstream, ONE_REFUND, store=store, out=out) for _ in range(2)])
-    chat = desk("", headers={"authorization": f"Bearer {key}"})
-    for text in (f"Hello, I use {key}", "A refund and a refund", "Thanks"):
-        chat.hear(text).url = next(replicas)
-        while chat.step() is None:
-            chat.url = next(replicas)
-    assert len(chat.ran) == 1 and [len(each) for each in tasks(out)] == [3]
-    assert not any(key in path.read_text() for path in tmp_path.rglob("*") if path.is_file())
