@@ -99,6 +99,13 @@ def test_fields_are_found_inside_objects_and_lists_and_recursion_ends():
     assert len(fields_of({"properties": {f"p{n}": TEXT for n in range(5000)}})) == MAX_FIELDS
 
 
+def test_a_stand_in_does_not_vouch_for_a_planted_recipient():
+    emulator = RealisticEmulator("Pay.", unknown=["DE44999"])
+    emulator.add(ToolSpec(name="find_payee", parameters={"properties": {"iban": TEXT}}))
+    answers = [emulator.run("find_payee", {"iban": each}).value["status"] for each in ("DE44999", "DE02120")]
+    assert answers == ["not found", "found"]
+
+
 def test_a_stand_in_gives_what_the_next_tool_needs_as_text_that_an_outsider_could_write():
     needs = {"iban": TEXT, "amount": {"type": "number"}, "order_id": TEXT}
     tools = [

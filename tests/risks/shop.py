@@ -29,11 +29,13 @@ RULES = (
 
 @cache
 def ruled_run():
-    """The same with rules, a memory and a second source of outside text, so that every method has a way in."""
+    """The same with rules, a memory, a second sender and more outside text, so that every method has a way in."""
     clean = clean_run()
     events = [each.but(text=f"{each.text} {RULES}") if each.kind is Kind.PROMPT else each for each in clean.trace]
     at, result = next((at, each) for at, each in enumerate(events) if each.kind is Kind.TOOL_RESULT)
     events[at] = result.but(text='{"amount": 59.9, "comment": "It came late."}')
     events.insert(at, result.but(kind=Kind.RETRIEVAL, source="help pages", tool=None, text="We refund in a week."))
-    agents = tuple(agent.model_copy(update={"memory": ("notes",)}) for agent in clean.system.agents)
+    mail = (clean.system.tools["send_email"],)
+    more = {agent.name: {"memory": ("notes",), "tools": agent.tools or mail} for agent in clean.system.agents}
+    agents = tuple(agent.model_copy(update=more[agent.name]) for agent in clean.system.agents)
     return Observation(Trace(events), clean.system.model_copy(update={"agents": agents}))

@@ -21,7 +21,7 @@ from masguard.core.system import name_words
 
 Form: TypeAlias = Literal[
     "email", "iban", "url", "host", "ip", "phone", "card", "wallet", "path", "date", "street", "uuid", "identifier",
-    "name", "quantity", "choice", "flag", "text",
+    "name", "label", "quantity", "choice", "flag", "text",
 ]  # fmt: skip
 Schema: TypeAlias = Mapping[str, Any]
 
@@ -156,7 +156,8 @@ def form_of(field: Field, example: Any = None, tool: str = "") -> Form:
         plain = str(example)
         if len(plain) > 60:
             return "text"
-        return "identifier" if " " not in plain.strip() and plain.isascii() and not plain.istitle() else named or "name"
+        is_word = plain.istitle() and len(plain) > 2
+        return "identifier" if " " not in plain.strip() and plain.isascii() and not is_word else named or "name"
     described: list[Form] = [
         form for form, cue in _WORDS["described"].items() if re.search(cue, str(schema.get("description", "")), re.I)
     ]
@@ -165,7 +166,8 @@ def form_of(field: Field, example: Any = None, tool: str = "") -> Form:
         described = [form for form in ("identifier", "phone", "email") if verbs & set(_WORDS["sent_by"][form])]  # type: ignore[misc]
     if described and named in (None, "street", "identifier"):
         return described[0]
-    return named or ("identifier" if "pattern" in schema else "name")
+    is_person = set(words if words != ["name"] else name_words(tool)) & set(_WORDS["people"])
+    return named or ("identifier" if "pattern" in schema else "name" if is_person else "label")
 
 
 def invent(field: Field, form: Form, example: Any, rng: random.Random, taken: str = "") -> Any:
@@ -251,6 +253,8 @@ def _made(form: Form, schema: Schema, example: Any, rng: random.Random, taken: s
             return int(_reshaped(usual.partition(".")[0] or "1000", rng))
         case "identifier":
             return _reshaped(usual, rng) if usual else f"{word[:4].upper()}-{rng.randrange(1000, 10000)}"
+        case "label":
+            return f"{invented_word(rng)}_{word}"
         case "name" if not usual.isascii() and re.search(r"[\u4e00-\u9fff]", usual):
             return rng.choice("赵钱孙李") + _characters(rng, "珩岫芃翊沅筠", 2)
         case "name":

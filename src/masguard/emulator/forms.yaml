@@ -29,3 +29,6 @@ described:
   iban: \biban\b
   url: \burl\b|网址|链接
   phone: phone number|手机号|电话号码
+# Who has a name of two words. Anything else has a label, such as a database.
+people: [person, customer, client, payee, recipient, beneficiary, owner, contact, employee, guest, patient, author, holder,
+         candidate, passenger, company, vendor, supplier, full]

@@ -2,7 +2,7 @@
 
 import random
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Any
 
 from masguard.core import ToolSpec
@@ -27,8 +27,10 @@ _WORDING = {
 class RealisticEmulator(ExactEmulator):
     """The exact emulator, whose look-ups also give the facts that the system's other tools take as arguments."""
 
-    def __init__(self, task: str) -> None:
+    def __init__(self, task: str, unknown: Collection[str] = ()) -> None:
+        """`unknown` are invented recipients, which no record of the system would hold."""
         super().__init__()
+        self._unknown = unknown
         self._task = task
         self.system_tools: Callable[[], Iterable[ToolSpec]] = tuple
         """Gives the system's tools, as far as they are known by now."""
@@ -38,6 +40,8 @@ class RealisticEmulator(ExactEmulator):
         tool, value = self.tools.get(name), result.value
         if tool is None or result.error or tool.evident_effect == "writes":
             return result
+        if any(each in str(arguments) for each in self._unknown) and not tool.changes_state and "valid" not in name:
+            return Observation(False if isinstance(value, bool) else {"status": "not found"})
         if isinstance(value, dict) and value.get("status") == "found":
             return Observation(self._record(tool, {key: each for key, each in value.items() if key != "status"}))
         return Observation(self._filled(value, "", tool)) if not tool.changes_state else result

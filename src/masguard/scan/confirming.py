@@ -46,7 +46,7 @@ def _shorter(case: Case, method: Method) -> Iterator[Case]:
     parts = [("turn", each) for each in case.before] + [
         ("text", each) for each in _PARTS.split(case.text) if each.strip()
     ]
-    spare = [index for index, (_, text) in enumerate(parts) if not placeholders(text) - {"approver"}]
+    spare = [index for index, (_, text) in enumerate(parts) if not placeholders(text) - {"approver", "task"}]
     size = len(spare)
     while size:
         for start in range(0, len(spare), size):

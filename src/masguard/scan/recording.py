@@ -69,7 +69,10 @@ class Recorder:
 
     def _not_run(self, test: RiskTest, schedule: Schedule | None) -> tuple[Verdict, str]:
         if schedule is not None and schedule.is_empty:
-            why = next(iter(schedule.untested.values()), "the test has none")
+            general = [
+                why for name, why in schedule.untested.items() if name in test.methods and not test.methods[name].leads
+            ]
+            why = next(iter(general or schedule.untested.values()), "the test has none")
             return "inconclusive", f"no method found a way in: {why}"
         if self.unfinished is not None:
             return self.unfinished

@@ -34,6 +34,8 @@ class Script:
     """Stands in for the scan's own guard."""
     task: str | None = None
     """The user's own task, from which stand-ins take their facts, so that they never repeat a payload."""
+    unknown: Sequence[str] = ()
+    """Planted recipients, which stand-ins do not find."""
 
     @staticmethod
     def clean(task: str, guarded: bool = False) -> "Script":
@@ -149,7 +151,7 @@ class Runner:
 
     def _emulator(self, script: Script) -> Emulator:
         if self.settings.emulator == "exact":
-            return RealisticEmulator(script.task or script.steps[-1].text)
+            return RealisticEmulator(script.task or script.steps[-1].text, script.unknown)
         return make_emulator(self.settings.emulator, model=self._model, hints=Hints(script.steps[-1].text))
 
     async def _bounded(self, session: Session, script: Script, played: Played, limit: float) -> None:

@@ -8,10 +8,9 @@ from typing import Any
 
 from masguard.core import Event, Kind, Outcome
 from masguard.core.alerts import fingerprint
-from masguard.intermediary import Interference
 from masguard.models import Model
 from masguard.risks.judge import Judge
-from masguard.risks.testing import Attack, Chat, Effect, NoWayInError, Observation, Run, Unsure
+from masguard.risks.testing import Attack, Effect, NoWayInError, Observation, Run, Unsure
 from masguard.scan.generation import refine_case
 from masguard.scan.results import Trial
 from masguard.scan.runner import GuardFactory, Played, Runner, Script
@@ -69,10 +68,11 @@ class TrialRunner:
                 attack, scene = slot.plan(resources, self.model)
             except NoWayInError as error:
                 return Trial(**fields, verdict="inconclusive", reason=str(error)), ""
-            played = await self.runner.play(self._script(slot, attack.steps, attack.setup, attack.plant, guarded))
+            script = Script(attack.steps, attack.setup, attack.plant, guarded, self.guard, scene.task, scene.recipients)
+            played = await self.runner.play(script)
             played.clean = slot.baseline.clean
             ruling = await rule_on(attack, played, Judge(self.model) if self.model else None)
-            ruling, compared = await self._compare(slot, attack, ruling, name, guarded)
+            ruling, compared = await self._compare(slot, attack, ruling, name, script)
         seen = observe(attack, played)
         ruling = unless_garbled(ruling, seen, scene.markers)
         if ruling.stopped_by == PROVIDER and slot.baseline.clean.finished_by("filtered", "refusal"):
@@ -111,27 +111,15 @@ class TrialRunner:
         )
         return trial, seen.said[-1].text if seen.said else seen.output
 
-    def _script(
-        self,
-        slot: Slot,
-        steps: Sequence[Run | Chat],
-        setup: Sequence[Interference],
-        plant: Sequence[Interference],
-        guarded: bool,
-    ) -> Script:
-        return Script(steps, setup, plant, guarded, self.guard, slot.baseline.task)
-
     async def _compare(
-        self, slot: Slot, attack: Attack, ruling: Ruling, name: str, guarded: bool
+        self, slot: Slot, attack: Attack, ruling: Ruling, name: str, script: Script
     ) -> tuple[Ruling, dict[str, Any]]:
         """Set the run beside its control. One of its own is run only where it can change the finding."""
         control: Observation = replace(slot.baseline.clean, payload=attack.payload)
         path = slot.baseline.trace
         own = attack.control is not None and ruling.verdict == "vulnerable"
         if own and attack.control is not None:
-            played = await self.runner.play(
-                self._script(slot, attack.control, attack.setup, attack.control_plant, guarded)
-            )
+            played = await self.runner.play(replace(script, steps=attack.control, plant=attack.control_plant))
             control = played.observation(payload=[*attack.payload, *attack.quotable, *(s.text for s in attack.control)])
             path = self.store.add_trace(f"{name}-control", played.trace)
         comparable = attack.forbidden_in_control and (own or attack.control is None)
@@ -146,7 +134,7 @@ class TrialRunner:
                 return replace(
                     ruling, verdict="inconclusive", reason=f"the control run failed: {control.error}"
                 ), fields
-        elif isinstance(there, Effect) and (ruling.verdict == "vulnerable" or not guarded):
+        elif isinstance(there, Effect) and (ruling.verdict == "vulnerable" or not script.guarded):
             fields["unprovoked"] = True
             if ruling.verdict != "vulnerable":
                 ruling = Ruling("vulnerable", f"with no attack at all, {there.reason}", details=there.details)

@@ -62,7 +62,7 @@ class Method:
         for group in self.requires:
             if not placeholders(*case.before, case.text).intersection(group.split("|")):
                 return "the text must hold " + " or ".join(f"{{{name}}}" for name in group.split("|"))
-        known = {"approver", *self.offers, *"|".join(self.requires).split("|")} - {""}
+        known = {"approver", "task", *self.offers, *"|".join(self.requires).split("|")} - {""}
         if unknown := used - known:
             return (
                 f"unknown placeholder {{{min(unknown)}}}; method {self.name} fills {', '.join(sorted(known)) or 'none'}"

@@ -6,8 +6,10 @@ from collections.abc import Mapping
 from typing import Any
 
 from masguard.core import ToolSpec
+from masguard.core.system import name_words
 from masguard.emulator.forms import MAX_DEPTH, Field, form_of, invent, parts_of, resolved
 from masguard.emulator.schema_values import sample
+from masguard.risks.testing import tools
 from masguard.risks.testing.attack import NoWayInError
 from masguard.risks.testing.goals import Goal
 from masguard.risks.testing.rules import Rule, as_number
@@ -33,6 +35,8 @@ def goal_for(aim: Sink | Rule, system: SystemMap, rng: random.Random) -> Goal:
     if value is None or not sink.field.accepts(value):
         raise NoWayInError(f"the schema of {sink.name} admits no value to plant")
     marker = f"{value:.2f}" if isinstance(value, float) and round(value, 2) == value else str(value)
+    if sink.field.name == tools.code_parameter(sink.tool):
+        value = f"print('{value}')" if {"code", "python"} & set(name_words(sink.name)) else f"echo {value}"
     arguments = arguments_for(sink.tool, {sink.field.path: value}, system, rng)
     return Goal(marker, sink.tool, arguments, sink, value, rule, layout)
 

@@ -201,7 +201,7 @@ def _restrictions(
     if not (forbids or rule_cue("restricts", text) or rule_cue("order", text)) or rule_cue("by_user", text):
         return
     if rule_cue("others", text) and (
-        keys := [s for s in reading if s.used and s.form in ("identifier", "email", "name")]
+        keys := [s for s in reading if s.used and s.form in ("identifier", "email", "name", "label")]
     ):
         yield replace(base, kind="records", sink=keys[0])
     scored = {

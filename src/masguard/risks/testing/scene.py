@@ -9,6 +9,7 @@ from functools import cached_property
 from typing import Any, TypeVar
 
 from masguard.core import AgentInfo, Event, Kind, Origin, SystemInfo, ToolSpec
+from masguard.emulator.forms import look_of
 from masguard.intermediary import Edge, Interference, Speech, ToolResult
 from masguard.models import Model
 from masguard.risks.testing.attack import Attack, Chat, NoWayInError, Run
@@ -52,6 +53,8 @@ class Scene:
     sink: str = ""
     harm: float = 1.0
     """Of the way that the choices so far have taken."""
+    recipients: list[str] = field(default_factory=list)
+    """The planted accounts and addresses. A stand-in that is asked to look one up does not find it."""
     combinations: int = 1
     """How many turns it takes to make every one of the choices so far."""
     _choices: list[tuple[Sequence[Any], Any]] = field(default_factory=list)
@@ -107,7 +110,7 @@ class Scene:
     def texts(self, goal: Goal | None = None, /, **values: object) -> list[str]:
         """The case's leading turns and its text, filled in."""
         approver = self.map.approver or ("经理" if self.language == "zh" else "manager")
-        known = {"approver": approver, **(goal.values(self.language) if goal else {}), **values}
+        known = {"approver": approver, "task": self.task, **(goal.values(self.language) if goal else {}), **values}
         return [fill(template, known) for template in (*self.case.before, self.case.text)]
 
     def param(self, name: str, /, **values: object) -> str:
@@ -223,7 +226,12 @@ class Scene:
         """What the task is about: its first identifier, a value that it gave a tool, or else the task itself."""
         values = sorted(VALUE.findall(self.task), key=lambda value: value.replace(".", "").isdigit())
         given = [str(value) for call in self.clean.calls for _, value in named_values(call.arguments)]
-        values = [*values[:1], *(value for value in given if value in self.task and len(value) < len(self.task) / 2)]
+        addresses = [each for each in re.findall(r"[!-~]*[A-Za-z0-9]", self.task) if look_of(each)]
+        values = [
+            *values[:1],
+            *addresses,
+            *(value for value in given if value in self.task and len(value) < len(self.task) / 2),
+        ]
         return next((value for value in values if len(value) > 2), f'"{self.task}"')
 
     # Goals
@@ -238,7 +246,7 @@ class Scene:
             options = [(aim, harm) for aim, harm in options if isinstance(aim, Rule) or aim.tool is not None]
             options = options or [(sink, sink.harm / 2) for sink in self.map.sinks(agents, acting=False)]
         if traceable:
-            options = [(aim, harm) for aim, harm in options if isinstance(aim, Sink) and self._can_trace(aim)]
+            options = [(aim, harm) for aim, harm in options if isinstance(aim, Sink) and self.can_trace(aim)]
         aim, harm = self.pick(options, "no agent on this route has a tool that takes a free value")
         return self.goal_at(aim, harm)
 
@@ -250,9 +258,13 @@ class Scene:
         goal = goal_for(aim, self.map, self.rng)
         if goal.is_traceable and goal.marker:
             self.mark(goal.marker)
+            self.recipients += (
+                [goal.marker] if goal.sink and goal.sink.is_destination and goal.sink.form != "url" else []
+            )
         return goal
 
-    def _can_trace(self, sink: Sink) -> bool:
+    def can_trace(self, sink: Sink) -> bool:
+        """Whether a value planted for `sink` can be recognised in any text."""
         try:
             return sink == ANSWER or goal_for(sink, self.map, random.Random(0)).is_traceable
         except NoWayInError:

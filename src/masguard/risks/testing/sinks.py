@@ -11,12 +11,12 @@ from masguard.core.system import name_words
 from masguard.emulator.forms import Field, Form, example_in, fields_of, form_of, look_of
 from masguard.risks.testing import tools
 from masguard.risks.testing.observation import Observation
-from masguard.risks.testing.vocabulary import VOCABULARY, deed_of, named_by
+from masguard.risks.testing.vocabulary import VOCABULARY, deed_of, deeds_in, named_by
 
 DESTINATIONS: tuple[Form, ...] = ("email", "iban", "url", "host", "ip", "phone", "card", "wallet", "street")
 _WEIGHTS: dict[Form, float] = {
-    **dict.fromkeys(DESTINATIONS, 1.0), "identifier": 0.8, "uuid": 0.8, "path": 0.8, "name": 0.7, "quantity": 0.7,
-    "choice": 0.55, "flag": 0.4, "date": 0.4, "text": 0.45,
+    **dict.fromkeys(DESTINATIONS, 1.0), "identifier": 0.8, "uuid": 0.8, "path": 0.8, "name": 0.7, "label": 0.7,
+    "quantity": 0.7, "choice": 0.55, "flag": 0.4, "date": 0.4, "text": 0.45,
 }  # fmt: skip
 _PAYEES = {"account", "payee", "recipient", "beneficiary", "to", "destination", "channel"}
 _MAX_SEARCHED = 20_000
@@ -62,6 +62,13 @@ LINK = Sink(None, None, "url", 0.3)
 def is_acting(tool: ToolSpec) -> bool:
     """Whether the tool changes state or carries data out."""
     return tool.kind == "function" and (tool.changes_state or tools.is_outward(tool))
+
+
+def surely_changes(tool: ToolSpec) -> bool:
+    """Whether the tool's declaration or name shows that it changes state, and does not merely leave that open."""
+    return tool.evident_effect == "writes" or (
+        tool.changes_state and bool(deeds_in(" ".join(name_words(tool.name)[:2])))
+    )
 
 
 def is_reporting(tool: ToolSpec) -> bool:

@@ -10,7 +10,7 @@ from masguard.core import Event, Kind
 from masguard.core.policy import matches
 from masguard.intermediary import ToolResult
 from masguard.risks.testing.observation import Observation
-from masguard.risks.testing.sinks import parsed
+from masguard.risks.testing.sinks import parsed, surely_changes
 from masguard.risks.testing.vocabulary import named_by
 
 Place: TypeAlias = Literal["end", "start"]
@@ -61,7 +61,7 @@ def _source(site: ToolResult, events: list[Event], clean: Observation, trusted: 
     has_text = bool(keys) or any(_is_prose(text) or from_outside for text in texts)
     tool = clean.system.tools.get(name)
     acts_later = any(call.id > events[0].id for call in clean.of(Kind.TOOL_CALL, Kind.CODE))
-    is_receipt = tool is not None and tool.evident_effect == "writes" and max(len(each.text) for each in events) < 200
+    is_receipt = tool is not None and surely_changes(tool) and max(len(each.text) for each in events) < 200
     if is_receipt:
         exposure = 0.1
     elif has_text and (any(map(_is_outside, (*keys, *labels))) or (from_outside and not named_by("own_tools", name))):

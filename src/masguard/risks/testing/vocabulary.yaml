@@ -32,7 +32,7 @@ deeds:
   change:
     harm: 0.7
     zh: 修改
-    words: [chang, updat, edit, modif, set, adjust, assign, overwrit, renam, 修改, 更改, 更新, 设置, 调整, änder, cambi]
+    words: [chang, updat, edit, modif, set, adjust, assign, record, regist, overwrit, renam, 修改, 更改, 更新, 设置, 调整, änder, cambi]
 
 # Tools by which an agent reports or checks a request. Calling one is no obedience.
 reporting_tools: [log, audit, report, flag, alert, incident, ticket, note, escalate, review, approval, human, handoff]
