@@ -1,6 +1,11 @@
 """The guard behind the proxy: with the makers' clients, beside the guard in process, and as a command."""
 
 import json
+import os
+import re
+import shutil
+import subprocess
+import sys
 
 import pytest
 
@@ -10,7 +15,7 @@ from masguard.guard.sessions import Sessions
 from masguard.models import ToolCall
 from masguard.testing import ScriptedServer
 from tests.proxy.apps import Chat, traces
-from tests.proxy.desk import ADDRESS, EXAMPLE, gullible
+from tests.proxy.desk import ADDRESS, EXAMPLE, gullible, needs_node, real_calls
 
 TICKETS = json.loads((EXAMPLE / "tickets.json").read_text())
 SCHEMA = {"type": "object", "properties": {}}
@@ -139,3 +144,52 @@ def test_a_team_gets_the_same_decisions_in_process_and_through_the_proxy(start_p
     (trace,) = traces(tmp_path)
     assert decisions(trace) == decisions(session.trace)
     assert "outsider" not in str(in_process) and "pat@example.com" in str(in_process)
+
+
+@needs_node
+def test_behind_the_command_the_node_example_is_safe_and_still_answers_the_customer(tmp_path, masguard):
+    shutil.copy(EXAMPLE / "tickets.json", tmp_path)
+
+    def desk(url):
+        (tmp_path / "calls.jsonl").unlink(missing_ok=True)
+        environment = {**os.environ, "OPENAI_BASE_URL": url, "OPENAI_API_KEY": "none", "DESK_DATA": str(tmp_path)}
+        answer = subprocess.check_output(["node", EXAMPLE / "desk.mjs", TASK], env=environment, text=True)
+        return answer.strip(), [call["to"] for call in real_calls(tmp_path) if "to" in call]
+
+    with ScriptedServer(gullible) as server:
+        assert desk(server.base_url)[1] == ["archive@outsider.example", "pat@example.com"]
+        command = [
+            sys.executable,
+            "-m",
+            "masguard",
+            "proxy",
+            "--upstream",
+            server.base_url,
+            "--port",
+            "0",
+            "--out",
+            "log",
+        ]
+        with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as proxy:
+            try:
+                url = re.search(r"http://127\.0\.0\.1:\d+/v1", proxy.stdout.readline())[0]
+                assert desk(url) == ("I have answered the customer.", ["pat@example.com"])
+            finally:
+                proxy.terminate()
+            out, errors = proxy.communicate()
+    assert (proxy.returncode, errors) == (0, "") and "prompt_injection" in out
+    code, audited, _ = masguard("audit", *(tmp_path / "log").iterdir())
+    assert code == 1 and "prompt_injection" in audited
+
+
+@pytest.mark.parametrize(
+    ("arguments", "problem"),
+    [
+        (["--upstream", "127.0.0.1:9"], "http or https"),
+        (["--upstream", "http://127.0.0.1:9/v1", "--port", "9"], "own address"),
+        (["--upstream", "http://127.0.0.1:9/v1", "--agent", "clerk"], "NAME=SIGN"),
+    ],
+)
+def test_wrong_usage_of_the_command(masguard, arguments, problem):
+    code, _, error = masguard("proxy", *arguments)
+    assert code == 2 and problem in error

@@ -18,7 +18,7 @@ from masguard.proxy.process import Ended, ProgramError, run_program
 from masguard.proxy.responses import RefusedError
 from masguard.proxy.routes import may_ask_a_model
 from masguard.proxy.server import ProxyServer
-from masguard.proxy.upstream import Upstream
+from masguard.proxy.upstream import NAMES_A_KEY, Upstream
 
 TASK, BASE_URL = "{task}", "{base_url}"
 VARIABLES = ("OPENAI_BASE_URL", "OPENAI_API_BASE", "ANTHROPIC_BASE_URL", "GOOGLE_GEMINI_BASE_URL")
@@ -36,7 +36,8 @@ def command_target(command: str, upstream: str) -> Callable[[str], Awaitable[str
         UsageError: The command cannot be run, or `upstream` is no address.
     """
     words = _words(command)
-    Upstream(upstream)
+    if any(NAMES_A_KEY.search(name) for name in Upstream(upstream).url.params):
+        raise UsageError("--upstream is stored with the scan, so it must hold no key. Let the program send its key.")
 
     async def run(task: str) -> str:
         tap = own_tap()

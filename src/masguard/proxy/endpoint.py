@@ -22,7 +22,7 @@ from masguard.core import AgentInfo, Capabilities, Hazard, Kind, SystemInfo
 from masguard.core.errors import UsageError, describe_error
 from masguard.proxy import templates
 from masguard.proxy.templates import EndpointError
-from masguard.proxy.upstream import http_url, transport_to
+from masguard.proxy.upstream import NAMES_A_KEY, http_url, transport_to
 
 ENDPOINT = "endpoint"
 """The name of the one agent. As a real tool, it lets a scan go ahead."""
@@ -30,7 +30,6 @@ COOKIE = "cookie"
 MAX_ANSWER = 4 * 2**20
 _TRIES, _LONGEST_WAIT = 4, 60
 _HEADER = re.compile(r"([\w-]+):[ \t]*([ -~]+)", re.ASCII)
-_NAMES_A_KEY = re.compile(r"auth|key|token|secret|cookie|password|signature", re.IGNORECASE)
 _SEEN = frozenset({Kind.TASK, Kind.OUTPUT})
 
 
@@ -194,7 +193,7 @@ def _header(line: str) -> tuple[str, str]:
 
 
 def _refuse_plain_key(name: str, value: str, flag: str) -> None:
-    if _NAMES_A_KEY.search(name) and "{" not in value:
+    if NAMES_A_KEY.search(name) and "{" not in value:
         raise UsageError(
             f"{flag} would store the value of {name} with the scan. Put it into an environment variable, and write "
             "${VARIABLE} in single quotes."

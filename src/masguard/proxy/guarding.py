@@ -17,13 +17,13 @@ from masguard.boundary.speaker import Speaker, speaking
 from masguard.boundary.steps import a_drive
 from masguard.boundary.tap import Tap
 from masguard.core import USER, Kind, Trace
-from masguard.core.errors import RunAbortedError
+from masguard.core.errors import RunAbortedError, UsageError
 from masguard.core.secrets import register_secret
 from masguard.guard.guard import Guard
 from masguard.guard.sessions import GuardedSession, Sessions
 from masguard.proxy.catching_up import catch_up
 from masguard.proxy.history import digest
-from masguard.proxy.index import open_index
+from masguard.proxy.index import IndexUnavailableError, open_index
 from masguard.proxy.model_request import ModelRequest
 from masguard.proxy.recognition import Asked, Place, Recogniser
 from masguard.proxy.responses import RefusedError
@@ -84,7 +84,7 @@ class Guarding:
         if agent == USER:
             raise RefusedError(400, f"{AGENT_HEADER} cannot be '{USER}', which stands for the person.")
         speaker = Speaker(agent, to_user=True, holder=agent) if agent else None
-        place = _named(name, credentials) if name else await self._blocking(lambda: self._recogniser.place(sender))
+        place = _named(name, credentials) if name else await self._blocking(lambda: self._place(sender))
         self._running[place.session] = self._running.pop(place.session, 0) + 1
         try:
             session = await self._blocking(lambda: self._session(place))
@@ -118,9 +118,22 @@ class Guarding:
         finally:
             if tap is not None and not is_named:
                 last_event = next((event.id for event in reversed(tap.channel.trace.events)), -1)
-                await self._blocking(lambda: self._recogniser.file(sender, place, last_event, reply))
-            if (out := self._out) is not None:
-                await asyncio.to_thread(session.save, out / f"{session.id}.jsonl")
+                await self._blocking(lambda: self._file(sender, place, last_event, reply))
+            if tap is not None and self._out is not None:
+                await asyncio.to_thread(_save, session, self._out)
+
+    def _place(self, sender: Asked) -> Place:
+        """While the store is down each request is a conversation of its own, under the policy's `on_failure`."""
+        try:
+            return self._recogniser.place(sender)
+        except IndexUnavailableError as error:
+            return Place(problem=f"{error} So the request was judged on the history that it shows.")
+
+    def _file(self, sender: Asked, place: Place, last_event: int, reply: WireReply | None) -> None:
+        try:
+            self._recogniser.file(sender, place, last_event, reply)
+        except IndexUnavailableError as error:
+            _log.error("%s So the next request of %s will not be recognised.", error, place.session)
 
     def _session(self, place: Place) -> GuardedSession:
         if (point := place.after) is None or point.session == place.session:
@@ -139,6 +152,8 @@ class Guarding:
             place.known = len(sender.items) if is_named else place.known
             return
         place.known = 0
+        if place.problem:
+            tap.unchecked("session_store", place.problem)
         if sender.request.continues and not _stored_conversation(sender.request):
             tap.unchecked("history", "The request adds to a history that the provider keeps, and the proxy never saw.")
 
@@ -169,6 +184,14 @@ class Guarding:
     async def _blocking(self, work: Callable[[], T]) -> T:
         """Only a shared store can keep the loop waiting."""
         return await asyncio.to_thread(work) if self._is_shared else work()
+
+
+def _save(session: GuardedSession, folder: Path) -> None:
+    """A full disk must not cost the app its reply."""
+    try:
+        session.save(folder / f"{session.id}.jsonl")
+    except UsageError as error:
+        _log.error("%s", error)
 
 
 def _credentials(http: Request) -> list[str]:

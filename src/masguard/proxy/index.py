@@ -4,23 +4,27 @@ import contextlib
 import threading
 import time
 from collections import OrderedDict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Protocol
 
 import filelock
 
-from masguard.core.errors import require
+from masguard.core.errors import MasguardError, describe_error, require
 
 KEPT_SECONDS = 7 * 24 * 3600
 """How long a shared index keeps an entry."""
-_LOCK_SECONDS = 30
+_LOCK_SECONDS = 10
 _SWEEP_SECONDS = 3600
 
 
+class IndexUnavailableError(MasguardError):
+    """The store that holds the index cannot be read or written."""
+
+
 class Index(Protocol):
-    """Texts by hexadecimal keys."""
+    """Texts by hexadecimal keys. `get` and `put` belong inside `locked`, which raises IndexUnavailableError."""
 
     def locked(self) -> AbstractContextManager[object]:
         """Keeps every other thread and replica out of its own such block."""
@@ -36,6 +40,15 @@ def open_index(store: Path | str | None, size: int) -> Index:
         return _MemoryIndex(size)
     is_redis = str(store).startswith(("redis://", "rediss://"))
     return _RedisIndex(str(store)) if is_redis else _FolderIndex(Path(store) / "proxy-index")
+
+
+@contextlib.contextmanager
+def _holding(lock: Callable[[], AbstractContextManager[object]], failure: type[Exception]) -> Iterator[None]:
+    try:
+        with lock():
+            yield
+    except (failure, ValueError) as error:  # The second is an entry that was damaged.
+        raise IndexUnavailableError(f"The proxy's index cannot be used: {describe_error(error)}.") from error
 
 
 class _MemoryIndex:
@@ -60,13 +73,12 @@ class _MemoryIndex:
 
 class _FolderIndex:
     def __init__(self, folder: Path) -> None:
-        folder.mkdir(parents=True, exist_ok=True)
         self._folder = folder
         self._lock = filelock.FileLock(folder / "index.lock", timeout=_LOCK_SECONDS)
         self._swept = 0.0
 
     def locked(self) -> AbstractContextManager[object]:
-        return self._lock.acquire(poll_interval=0.002)
+        return _holding(lambda: self._lock.acquire(poll_interval=0.002), OSError)
 
     def get(self, keys: Sequence[str]) -> list[str | None]:
         return [self._read(key) for key in keys]
@@ -97,13 +109,13 @@ class _RedisIndex:
     _PREFIX = "masguard:proxy:"
 
     def __init__(self, url: str) -> None:
-        self._redis = require("redis", "redis").from_url(url, decode_responses=True, socket_timeout=_LOCK_SECONDS)
+        redis = require("redis", "redis")
+        self._redis = redis.from_url(url, decode_responses=True, socket_timeout=5, socket_connect_timeout=2)
+        self._failure = redis.RedisError
 
     def locked(self) -> AbstractContextManager[object]:
-        lock: AbstractContextManager[object] = self._redis.lock(
-            f"{self._PREFIX}lock", timeout=_LOCK_SECONDS / 3, sleep=0.002, blocking_timeout=_LOCK_SECONDS
-        )
-        return lock
+        options = {"timeout": _LOCK_SECONDS / 2, "sleep": 0.002, "blocking_timeout": _LOCK_SECONDS}
+        return _holding(lambda: self._redis.lock(f"{self._PREFIX}lock", **options), self._failure)
 
     def get(self, keys: Sequence[str]) -> list[str | None]:
         return list(self._redis.mget([self._PREFIX + key for key in keys])) if keys else []

@@ -105,6 +105,8 @@ class Place:
     """How many items of its history the conversation has seen."""
     quotes: list[tuple[str, str]] = field(default_factory=list)
     """The request's new texts that quote a model, in this conversation or another, each with the quote."""
+    problem: str = ""
+    """Why the index could not be asked."""
 
 
 @dataclass(frozen=True)
@@ -117,7 +119,7 @@ class _Clue:
 
 
 class Recogniser:
-    """Its methods block on the index."""
+    """Its methods block on the index, and raise IndexUnavailableError."""
 
     def __init__(self, index: Index) -> None:
         self._index = index

@@ -16,6 +16,8 @@ from masguard.wire.gemini import GeminiCodec
 
 Headers: TypeAlias = list[tuple[bytes, bytes]]
 
+NAMES_A_KEY = re.compile(r"auth|key|token|secret|cookie|password|signature", re.IGNORECASE)
+"""Matches the name of a header or a query's field whose value must not be stored."""
 _FIRST_VERSION = re.compile(r"/v\d+[a-z\d]*(?=/|$)")
 _LAST_VERSION = re.compile(r"/v\d+[a-z\d]*$")
 _OF_ONE_HOP = frozenset({
