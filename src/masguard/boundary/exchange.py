@@ -42,17 +42,25 @@ class _NoReply(Exception):
     """The endpoint answered with an error, which goes to the app as it came."""
 
 
-def exchange(tap: Tap, codec: Codec, path: str, raw: bytes, post: Post, open: Open | None = None) -> Steps[Response]:
+def exchange(
+    tap: Tap,
+    codec: Codec,
+    path: str,
+    raw: bytes,
+    post: Post,
+    open: Open | None = None,
+    request: WireRequest | None = None,
+) -> Steps[Response]:
     """The response for the app. Where masguard ends the request, that is an error which no client retries.
 
     With `open`, a stream may be released as it comes, so the steps must be driven through a `Pump`. Once anything was
-    released, the response holds the rest of that stream.
+    released, the response holds the rest of that stream. `request` is `raw`, for a caller that has read it already.
     """
     named, passing = current_speaker(), _Exchange(tap, codec, path, raw, post, open)
     if named is not None:
         named.error = None
     try:
-        response = yield from passing.run(named)
+        response = yield from passing.run(named, request)
     except (RunAbortedError, InjectedFaultError, WireError) as error:
         if named is not None:
             named.error = error
@@ -84,9 +92,9 @@ class _Exchange:
             rest = b"" if response.is_edited else response.content[len(live.released) :]
         return Response(200, rest, True, response.native, is_edited=True)
 
-    def run(self, named: Speaker | None) -> Steps[Response]:
+    def run(self, named: Speaker | None, request: WireRequest | None) -> Steps[Response]:
         try:
-            return (yield from self._checked(named))
+            return (yield from self._checked(named, request))
         except WireError as error:
             problem = f"Traffic with the model could not be read ({error})"
             if not self._tap.only_watches:
@@ -95,9 +103,9 @@ class _Exchange:
             self._tap.unchecked("wire", f"{problem}, and went unchecked.")
             return self._last or (yield from self._post(self._raw))
 
-    def _checked(self, named: Speaker | None) -> Steps[Response]:
+    def _checked(self, named: Speaker | None, request: WireRequest | None) -> Steps[Response]:
         tap, codec = self._tap, self._codec
-        self._request = request = codec.read_request(parse_body(self._raw), self._path)
+        self._request = request = request or codec.read_request(parse_body(self._raw), self._path)
         if named is not None and named.is_local:
             report_hosted(tap, named.name, request)
             return (yield from self._post(self._raw))
