@@ -139,9 +139,7 @@ def test_headers_name_the_conversation_and_the_agent_for_one_key_only(start_prox
 
 
 def team(request):
-    if "researcher" in request.system:
-        return f"{request.last}. {NOTES}" if "own words" in request.last else NOTES
-    return "Written."
+    return NOTES if "researcher" in request.system else "Written."
 
 
 def test_an_agent_that_reads_anothers_reply_joins_its_conversation(start_proxy, tmp_path):

@@ -110,7 +110,7 @@ class Guarding:
                 with contextlib.suppress(RunAbortedError):  # The exchange then gives the app its error.
                     await a_drive(tap, catch_up(tap, asked.codec, sender, place, speaker))
                 with speaking(speaker) if speaker else contextlib.nullcontext():
-                    response = await asked.through(tap)
+                    response = await asked.through(tap, sender.request)
                 if response.status < 300:
                     self._mask(_credentials(asked.http))
                     reply = None if is_named else _reply_in(asked.codec, response)

@@ -13,7 +13,7 @@ from masguard.boundary.steps import Steps, a_drive
 from masguard.boundary.tap import Tap
 from masguard.proxy.responses import RefusedError, send_whole
 from masguard.proxy.upstream import Headers, Upstream, end_to_end
-from masguard.wire import Codec
+from masguard.wire import Codec, WireRequest
 
 _LAST_EVENTS = re.compile(rb'\[DONE\]|message_stop|response\.(completed|incomplete)|"finish(_r|R)eason": ?"')
 _OWN_HEADERS = [(b"content-type", b"application/json"), (b"x-should-retry", b"false")]
@@ -31,12 +31,13 @@ class ModelRequest:
         self._sent = 0
         self._is_cancelled = False
 
-    async def through(self, tap: Tap) -> Response:
+    async def through(self, tap: Tap, request: WireRequest | None = None) -> Response:
         """Take it through the model turn, and return the whole response. A stream's beginning goes out on the way.
 
         Its end waits for `finish`, so that the app cannot ask again before the conversation has been put away.
+        `request` saves reading the body again.
         """
-        pump = Pump(exchange(tap, self.codec, self.path, self.raw, self._post, self._open))
+        pump = Pump(exchange(tap, self.codec, self.path, self.raw, self._post, self._open, request=request))
         released = bytearray()
         try:
             while isinstance(piece := await a_drive(tap, pump.next()), Release):
