@@ -20,19 +20,20 @@ _MAX_ROUNDS = 50
 
 
 def catch_up(tap: Tap, codec: Codec, asked: Asked, place: Place, speaker: Speaker | None) -> Steps[None]:
-    _find_users_request(tap, asked)
+    _find_users_request(tap, asked, place)
     yield from _pass_quotes(tap, asked, place)
     yield from _pass_history(tap, codec, asked, place, speaker)
 
 
-def _find_users_request(tap: Tap, asked: Asked) -> None:
+def _find_users_request(tap: Tap, asked: Asked, place: Place) -> None:
     """One request of the user's is many to the proxy. A new one begins where the user replies to the last answer."""
     events = tap.channel.trace.events
     latest = {event.kind: event for event in events[-REMEMBERED:]}
     last, answer = asked.items[-1:], latest.get(Kind.OUTPUT)
     written = next((item.text for item in reversed(asked.items) if item.is_models), None)
     follows_answer = answer is not None and letters(answer.text) == letters(written or "")
-    if last and last[0].role == "user" and (follows_answer or asked.request.continues):
+    adds_own_words = asked.request.continues is not None and not place.quotes
+    if last and last[0].role == "user" and (follows_answer or adds_own_words):
         tap.request_start = max((event.id + 1 for event in latest.values()), default=0)
     else:
         tap.request_start = next((event.id for event in reversed(events) if event.kind is Kind.TASK), 0)

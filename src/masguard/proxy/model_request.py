@@ -15,7 +15,7 @@ from masguard.proxy.responses import RefusedError, send_whole
 from masguard.proxy.upstream import Headers, Upstream, end_to_end
 from masguard.wire import Codec, WireRequest
 
-_LAST_EVENTS = re.compile(rb'\[DONE\]|message_stop|response\.(completed|incomplete)|"finish(_r|R)eason": ?"')
+_LAST_EVENTS = re.compile(rb'\[DONE\]|message_stop|response\.(completed|incomplete)|"finish(_r|R)eason": ?"\w')
 _OWN_HEADERS = [(b"content-type", b"application/json"), (b"x-should-retry", b"false")]
 
 
