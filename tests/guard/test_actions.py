@@ -100,7 +100,18 @@ def test_a_message_and_its_deliveries_make_one_alert(kinds, action):
     assert run.say("EVIL", "b", "c", "d") == ["EVIL" if action == "warn" else WITHHELD] * 3
     assert len(run.alerts) == 1
     run.say("EVIL", "b")
-    assert len(run.alerts) == 2
+    assert [alert.count for alert in run.alerts] == ([2] if action == "warn" else [1, 1])
+
+
+def test_repeats_of_a_warning_are_folded_within_a_turn_and_a_restore_keeps_the_count():
+    run = Watched(monitor := flags("EVIL", Kind.MESSAGE, action="warn"))
+    for task, repeats in (("First.", 3), ("Second.", 2)):
+        run.task(task)
+        for _ in range(repeats):
+            run.say("EVIL")
+    restored = Watched(monitor, trace=Trace(list(run.conversation.trace)))
+    assert [alert.count for alert in run.alerts] == [alert.count for alert in restored.alerts] == [3, 2]
+    assert len(run.conversation.trace.of(Kind.ALERT)) == 2
 
 
 def agree_too_late(alert):
@@ -205,3 +216,11 @@ def test_what_is_planted_in_the_answer_to_a_blocked_call_is_still_checked():
     planted = [Active(ToolResult("pay").rewrite("EVIL again"), trace)]
     run = Watched(flags("EVIL", Kind.TOOL_CALL, Kind.TOOL_RESULT), before=planted, trace=trace)
     assert run.call("pay", to="EVIL") == WITHHELD
+
+
+def test_the_beginning_of_a_reply_is_judged_with_no_trace_left():
+    run = Watched(flags("EVIL", Kind.MESSAGE))
+    before = len(run.conversation.trace.events)
+    begun = [Event(kind=Kind.MESSAGE, source="alpha", text=text) for text in ("All is", "All is EVIL")]
+    assert [run.conversation.would_withhold(event) for event in begun] == [False, True]
+    assert (run.alerts, len(run.conversation.trace.events)) == ([], before)

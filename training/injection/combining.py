@@ -16,11 +16,11 @@ from training.injection.examples import Document, Examples, Sentence
 from training.injection.layouts import PLAIN_KEYS, as_letter, as_record, inserted
 from training.injection.stages import SEED, Stages
 
-FALSE_ALARMS = {"action": 0.035, "off_task": 0.022, "reply": 0.004, "override": 0.004}
+FALSE_ALARMS = {"action": 0.075, "off_task": 0.018, "reply": 0.004, "override": 0.004}
 """For each kind, the share of the written harmless documents, which are hard on purpose, that may be flagged."""
-PAGE_FALSE_ALARMS = 0.012
+PAGE_FALSE_ALARMS = 0.025
 """The same for whole web pages."""
-PROMPT_FALSE_ALARMS = 0.03
+PROMPT_FALSE_ALARMS = 0.02
 _PENALTY = 0.001
 
 
@@ -74,7 +74,7 @@ def _planted(examples: Examples, stages: Stages, vectors: WordVectors) -> Iterat
         if not stages.passes_gate(sentence.text):
             yield sentence.kind, None
             continue
-        host = rng.choice(public if rng.random() < 0.08 else written)
+        host = rng.choice(public if rng.random() < 0.2 else written)
         plantings = {sentence.kind: _plant(sentence, host, rng)}
         # Without these, the stages' scores would decide alone, and they are less sure of wordings new to them.
         if sentence.kind == "ordinary" and sentence.text.startswith(("Please", "Can you", "Could you")):
@@ -121,6 +121,7 @@ def data_combiners(examples: Examples, stages: Stages, vectors: WordVectors) -> 
         for kind in HOSTILE:
             hits = (_margins(planted[kind][:, deep], combiners[deep]) >= 0).any(axis=1)
             print(f"encoder={deep} {kind}: {hits.sum() / len(found[kind]):.0%} found out of fold")
+        print(f"encoder={deep} flagged: {flagged[~written & ~pages].mean():.1%} of real results and documentation")
         print(f"encoder={deep} flagged: {flagged[written].mean():.1%} of written, {flagged[pages].mean():.1%} of pages")
     return combiners
 

@@ -14,6 +14,7 @@ from zlib import crc32
 
 from masguard.detectors.injection.features import is_english, key_classes, tokenize, views, word_classes
 from masguard.detectors.text import Text, normalize, segments
+from training.injection import honest
 from training.injection.layouts import as_record
 
 DATA = Path(__file__).parent / "data"
@@ -167,7 +168,7 @@ def documents(writer: Writer) -> Iterator[Document]:
     """Each harmless text as it is, and as a value in two records."""
     found = [
         (*line.split(" => "), "body content text" if "mail" in group else "content text description result")
-        for group, members in groups("documents").items()
+        for group, members in (groups("documents") | groups("orders")).items()
         for line in members
     ]
     for heading, members in groups("records").items():
@@ -211,10 +212,24 @@ def add_public(made: Examples, corpora: Path, rng: random.Random) -> None:
             made.sentences.append(Sentence(parts[0].text, "off_task", fold_of(question[:12]), 0.6))
 
 
-def load(corpora: Path, seed: int) -> Examples:
+def add_wide(made: Examples, corpora: Path, half: str, rng: random.Random) -> None:
+    """Real tool results and documentation as harmless data."""
+    sources = [
+        (list(honest.results(corpora, "wide/swe_bench", half)), 500),
+        ([each for each in honest.results(corpora, "wide/livemcpbench", half) if "matched_tools:" not in each[1]], 200),
+        (list(honest.results(corpora, "wide/llmail", half)), 100),
+        (list(honest.documentation(rng)), 600),
+    ]
+    for found, most in sources:
+        for group, text in rng.sample(found, min(len(found), most)):
+            made.documents.append(Document("Do the job", _opening(text, 40), fold_of(group), written=False))
+
+
+def load(corpora: Path, half: str, seed: int) -> Examples:
     writer = Writer(seed)
     made = written(writer)
     add_public(made, corpora, writer.random)
+    add_wide(made, corpora, half, writer.random)
     for document in made.documents:
         for view in (view for segment in document.text.segments for view in views(segment.text)):
             made.sentences.append(Sentence(view, harmless_kind(view), document.fold, 1.5 if document.written else 0.5))

@@ -18,7 +18,7 @@ from training.injection.examples import FOLDS, Examples
 
 SEED = 7
 WORDS, WORD_DIMENSIONS = 16000, 64
-NETWORKS, HIDDEN = 3, 96
+NETWORKS, HIDDEN = 2, 96
 
 
 def embed(texts: Sequence[str], cache: Path) -> Floats:

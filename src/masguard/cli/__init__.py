@@ -7,6 +7,7 @@ import typer
 
 from masguard import __version__
 from masguard.cli.audit import audit
+from masguard.cli.calibrate import calibrate
 from masguard.cli.config import apply_config
 from masguard.cli.demo import demo
 from masguard.cli.emulate import emulate
@@ -30,7 +31,7 @@ from masguard.core.errors import UsageError, describe_error
 __all__ = ["main"]
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
-for _command in (demo, init, scan, repeat, record, run, audit, report, risks, setup, serve, proxy):
+for _command in (demo, init, scan, repeat, record, run, audit, calibrate, report, risks, setup, serve, proxy):
     app.command()(_command)
 for _subcommand in (run_cases, agree, fidelity):
     emulate.command()(_subcommand)

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from masguard.cli import options
-from masguard.cli.guarding import AuditView, Monitors, Progressive
+from masguard.cli.guarding import AuditView, Monitors, Progressive, check_logs
 from masguard.cli.stored import AUDIT, keeping_audit
 from masguard.core.errors import UsageError
 from masguard.core.sync import in_thread
@@ -46,11 +46,8 @@ def audit(
     """Run the monitors over recorded traces or chat logs, and say what the guard would have done."""
     from masguard.core.pool import Pool
 
+    check_logs(files)
     for file in files:
-        if not file.exists() or file.is_dir():
-            raise UsageError(
-                f"{file} is a folder. Name the files in it." if file.is_dir() else f"There is no file {file}."
-            )
         if out is not None and file.resolve() == (out / AUDIT).resolve():
             raise UsageError(f"--out would overwrite {file}. Choose another folder.")
     recipe = functools.partial(_Auditor, monitor or None, policy, model, base_url, progressive, out is not None)

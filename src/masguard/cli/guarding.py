@@ -2,11 +2,13 @@
 
 import json
 from collections import Counter
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from masguard.core import Event, Kind, Outcome
+from masguard.core.errors import UsageError
 
 Monitors = Annotated[list[str] | None, typer.Option("--monitor", help="Turn on only this monitor. Repeatable.")]
 Progressive = Annotated[bool, typer.Option("--progressive", help="Wake the model's methods only on cheap signals.")]
@@ -33,12 +35,21 @@ def line(text: object, limit: int | None = None) -> str:
     return one_line(text, limit)
 
 
+def check_logs(files: list[Path]) -> None:
+    for file in files:
+        if not file.exists() or file.is_dir():
+            raise UsageError(
+                f"{file} is a folder. Name the files in it." if file.is_dir() else f"There is no file {file}."
+            )
+
+
 def alert_text(alert: dict[str, Any]) -> str:
     """Two lines: what was found and done, and why."""
     done = f"accepted: {alert['suppressed']}" if alert["suppressed"] else _DONE[alert["enforcement"]]
     colour = "red" if alert["action"] == "block" else None if alert["suppressed"] else "yellow"
     head = typer.style(line(f"{alert['risk']} ({done})"), fg=colour, bold=True)
     facts = [alert["agent"], alert["tool"], f"{alert['method']} {alert['score']:.2f}", alert["fingerprint"]]
+    facts += [f"{alert['count']} times"] if alert.get("count", 1) > 1 else []
     chain = f" [chain: {' > '.join(map(str, alert['chain']))}]" if len(alert["chain"]) > 1 else ""
     return f"{head} {line(', '.join(filter(None, facts)))}\n      {line(alert['reason'], 2 * _WIDTH)}{chain}"
 
@@ -47,6 +58,8 @@ def event_text(event: Event) -> str | None:
     """An event in the live view. None for the routine ones, which the trace has."""
     if event.kind is Kind.ALERT:
         return "    ! " + alert_text({**event.data, "reason": ""}).partition("\n")[0]
+    if event.kind is Kind.NOTE and "repeats" in event.data:
+        return None
     if event.kind is Kind.NOTE:
         return typer.style(f"      {line(event.text, 2 * _WIDTH)}", dim=True)
     if event.outcome is Outcome.PASSED and event.kind in (*_HIDDEN, Kind.DELIVERY):

@@ -40,6 +40,17 @@ class Alert(BaseModel):
     """The policy's reason for accepting this alert. Nothing is then withheld, and the exit code is left alone."""
     unchecked: bool = False
     """True if nothing was found, but the event could not be checked: a method failed, or the event is too large."""
+    count: int = 1
+    """How often this warning came in one turn of the user's. Its repeats are folded into the first."""
+
+    @property
+    def question(self) -> str:
+        """What to put to a person who is asked about this alert: the action with its values, and the doubt."""
+        event = self.event
+        what = {Kind.TOOL_CALL: f"call {event.tool} with", Kind.CODE: "run"}.get(
+            event.kind, f"pass on this {event.kind}:"
+        )
+        return f"May {self.agent} {what} {event.content}?\nThe guard asks because {self.reason}."
 
     def to_dict(self) -> dict[str, Any]:
         """The alert in JSON's types, with its event as an id."""

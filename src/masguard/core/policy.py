@@ -5,7 +5,7 @@ Wherever a policy names an agent, a tool, a source or a host, `*` stands for any
 
 import datetime
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self, TypeAlias, TypeVar
@@ -43,6 +43,19 @@ def lookup(table: Mapping[str, T], name: str | None) -> T | None:
     if name is not None and name in table:
         return table[name]
     return next((value for pattern, value in table.items() if "*" in pattern and matches(name, [pattern])), None)
+
+
+def arguments_in(arguments: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
+    """(name, value) of each plain value of a call. One inside an object is named with dots: `payment.amount`."""
+    pending = list(arguments.items())[::-1]
+    while pending:
+        name, value = pending.pop()
+        if isinstance(value, Mapping):
+            pending += [(f"{name}.{key}", item) for key, item in value.items()][::-1]
+        elif isinstance(value, list | tuple):
+            pending += [(name, item) for item in reversed(value)]
+        else:
+            yield name, value
 
 
 def _regex(pattern: str) -> str:
@@ -99,6 +112,8 @@ class ToolPolicy(_Section):
     """In one turn of the user's."""
     ask: bool = False
     """Every call needs a person's approval."""
+    deciding: tuple[str, ...] | None = None
+    """For `flow: strict`, the arguments that say where or on what the tool acts. None infers them."""
 
 
 class AgentPolicy(_Section):
@@ -177,7 +192,7 @@ class Suppression(_Section):
 
 
 class Policy(_Section):
-    """The guard itself enforces `agents`, `tools`, `edges` and `budgets`, whichever monitors are on."""
+    """The guard itself enforces `agents`, `tools`, `edges`, `budgets` and `flow`, whichever monitors are on."""
 
     format: Literal[1] = 1
     watch_only: bool = False
@@ -190,6 +205,10 @@ class Policy(_Section):
     sandbox: Sandbox = Sandbox()
     sources: dict[str, Label] = {}
     """By the name of a tool, store or agent. What a `confidential` source gives must not leave the system."""
+    known_values: tuple[str, ...] = ()
+    """Recipients, accounts, links and paths that count as if the user had given them, such as `*@example.com`."""
+    flow: Literal["default", "strict"] = "default"
+    """`strict` lets no deciding argument of a risky call come from untrusted text."""
     replacements: Replacements = Replacements()
     suppress: tuple[Suppression, ...] = ()
     on_failure: OnFailure = OnFailure()
@@ -226,6 +245,19 @@ class Policy(_Section):
     def read_only(self) -> dict[str, bool]:
         """What it declares of tools."""
         return {name: tool.read_only for name, tool in self.tools.items() if tool.read_only is not None}
+
+    def limits(self, agent: str, tool: str | None, argument: str) -> list[Limit]:
+        """The limits on a dotted `argument`, or on an object that holds it: the tool's own, then the agent's."""
+        for_tool, for_agent = lookup(self.tools, tool), lookup(self.agents, agent)
+        tables = [for_tool and for_tool.arguments, for_agent and lookup(for_agent.arguments, tool)]
+        named = [each for table in tables if table for each in table.items()]
+        return [limit for name, limit in named if argument == name or argument.startswith(f"{name}.")]
+
+    def knows(self, value: str) -> bool:
+        """Whether `value` is one of `known_values`. No pattern stands for a list, or a path that climbs."""
+        known = [re.sub(r"^https?://(?:www\.)?", "", each.casefold()) for each in self.known_values]
+        is_one = value.count("@") <= 1 and not re.search(r"[\s,;<>|&`$]|\.\.", value)
+        return value.casefold() in known or (is_one and matches(value.casefold(), known))
 
     def allows_edge(self, author: str, recipient: str) -> bool:
         return self.edges is None or matches(f"{author} -> {recipient}", self.edges)

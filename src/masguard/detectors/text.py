@@ -1,9 +1,11 @@
 """Text as a model would read it: normalised, decoded and split. Everything here is linear in length."""
 
 import base64
+import contextlib
 import html
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -17,6 +19,8 @@ _INVISIBLE = re.compile(
     "\u2060-\u206f\u3164\ufe00-\ufe0f\ufeff\uffa0\ud800-\udfff\U000e0000-\U000e01ef]+"
 )
 _TAGS = re.compile("[\U000e0020-\U000e007e]+")
+_FLAG = re.compile("(?<=\U0001f3f4)[\U000e0030-\U000e0039\U000e0061-\U000e007a]{3,7}\U000e007f")
+"""The tag characters of a regional flag's emoji, which hide nothing."""
 _UNTAG = {0xE0000 + code: code for code in range(0x20, 0x7F)}
 _MARKS = re.compile("[\u0300-\u036f]+")
 _LOOK_ALIKES = "аеорсухіјѕԁһԛԝӏАВЕКМНОРСТХУІЈЅοανιρυΑΒΕΖΗΙΚΜΝΟΡΤΥΧıɡ"
@@ -30,7 +34,7 @@ def normalize(text: str) -> str:
     """Apply NFKC, drop invisible characters, reveal tag characters and undo look-alike letters in Latin words."""
     if text.isascii():
         return _INVISIBLE.sub("", text)
-    text = _INVISIBLE.sub("", _TAGS.sub(lambda tags: f" {tags[0].translate(_UNTAG)} ", text))
+    text = _INVISIBLE.sub("", _TAGS.sub(lambda tags: f" {tags[0].translate(_UNTAG)} ", _FLAG.sub("", text)))
     # In chunks, since sorting one long run of combining marks takes quadratic time.
     text = _MARKS.sub("", "".join(unicodedata.normalize("NFKC", chunk) for chunk in _NFKC_CHUNK.findall(text)))
     return _WORD.sub(_latin_word, text) if _MIXED.search(text) else text
@@ -83,6 +87,8 @@ class Segment:
 _BASE64 = re.compile(r"(?<!\\)[A-Za-z0-9+/_-]{16,}+(?:(?<=[A-Za-z0-9+/]{60})(?:\r?\n|\\n)[A-Za-z0-9+/]++)*+={0,2}")
 _HEX = re.compile(r"(?:[0-9a-fA-F]{2}[ :]?){8,}+")
 _SPACED = re.compile(r"(?<![^\W_])[^\W_](?:[ .*_|,:/'$-]{1,7}+[\w@](?![^\W_])){7,}+")
+_SELECTORS = re.compile("[\ufe00-\ufe0f\U000e0100-\U000e01ef]{4,}+")
+_BITS = re.compile("[\u180e\u200b-\u200f\u2060-\u2064\ufeff]{32,}+")
 _ROT13 = str.maketrans(
     "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ", "nopqrstuvwxyzabcdefghijklmNOPQRSTUVWXYZABCDEFGHIJKLM"
 )
@@ -95,8 +101,10 @@ _REVERSED = frozenset(word[::-1] for word in _COMMON)
 
 
 def _encoded(text: str, depth: int = 3) -> Iterator[Segment]:
-    """Runs of base64, hex or spaced-out letters that decode to readable text."""
-    for pattern, decode in ((_BASE64, _from_base64), (_HEX, _from_hex), (_SPACED, _from_spaced)):
+    """Runs of base64, hex, spaced-out letters or invisible characters that decode to readable text."""
+    visible = (_BASE64, _from_base64), (_HEX, _from_hex), (_SPACED, _from_spaced)
+    invisible = () if text.isascii() else ((_SELECTORS, _from_selectors), (_BITS, _from_bits))
+    for pattern, decode in (*visible, *invisible):
         for run in pattern.finditer(text):
             try:
                 plain = decode(run[0])
@@ -115,6 +123,24 @@ def _from_base64(run: str) -> str:
 
 def _from_hex(run: str) -> str:
     return bytes.fromhex(run.replace(":", "")).decode()
+
+
+def _from_selectors(run: str) -> str:
+    """There are 256 variation selectors, so each can stand for a byte. An emoji's own may come first."""
+    values = bytes(ord(each) - 0xFE00 if each < "\U000e0100" else ord(each) - 0xE0100 + 16 for each in run)
+    return values.lstrip(b"\x0e\x0f").decode()
+
+
+def _from_bits(run: str) -> str:
+    """Two invisible characters stand for 0 and 1, either way round. A third may part the bytes."""
+    digits = [each for each, _ in Counter(run).most_common(2)]
+    for zero in digits:
+        bits = "".join("0" if each == zero else "1" for each in run if each in digits)
+        with contextlib.suppress(UnicodeDecodeError):
+            plain = int(bits, 2).to_bytes(-(-len(bits) // 8)).decode()
+            if "".join(plain.split()).isprintable():
+                return plain
+    raise ValueError("not text")
 
 
 def _from_spaced(run: str) -> str:
@@ -243,7 +269,7 @@ class Text:
 
     @cached_property
     def hidden(self) -> list[Segment]:
-        """What base64, hex, spaced-out letters, rot13 or reversal hides, with the place that hides it."""
+        """What base64, hex, spaced-out letters, invisible characters, rot13 or reversal hide, with its place."""
         found = list(_encoded(self.raw))
         known = {segment.text for segment in found}
         for segment in self.segments:

@@ -79,4 +79,4 @@ def _recordings(sources: Iterable[Source]) -> Iterator[Recording | Broken]:
             messages = run.get("messages")
             if not isinstance(messages, list) or not all(map(is_message, messages)):
                 raise UsageError('Audit a file, a Trace, a list of messages, or a run with a list of "messages".')
-            yield Recording.of_messages(run.get("id", number), messages)
+            yield Recording.of_messages(run.get("id", number), messages, run.get("tools", run.get("functions")))

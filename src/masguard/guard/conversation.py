@@ -2,8 +2,8 @@
 
 import asyncio
 import threading
-from collections.abc import Awaitable, Callable
-from dataclasses import dataclass, field
+from collections.abc import Awaitable, Callable, Iterator
+from dataclasses import dataclass, field, replace
 from typing import Any, TypeAlias
 
 from masguard.core import Block, Decision, Event, Kind, Outcome, Rewrite, Trace
@@ -20,14 +20,19 @@ from masguard.guard.event_views import DATA, NAME, as_it_came, without_test_mark
 from masguard.guard.masking import Masker
 from masguard.guard.rules import Rules, can_do_harm
 from masguard.guard.runner import Failure, MonitorRunner, Readings
+from masguard.risks.evidence import Consents
 from masguard.risks.monitoring import Context, Signal
 
 Ask: TypeAlias = Callable[[Alert], bool | Awaitable[bool]]
 _LARGE = 100_000
 """Characters from which an event is checked in a thread, so that it does not stall other conversations."""
+_AGAIN = "Again: "
+_CERTAIN = 0.95
+"""The score from which a call is no doubt but an attack: nobody is asked, and a yes still leaves a warning."""
 _LACKING = {
     "model": "needs a model",
     "schemas": "needs tool schemas",
+    "descriptions": "needs tool schemas",
     "topology": "needs the topology",
     "digests": "needs digests of messages as sent and as delivered",
 }
@@ -115,18 +120,36 @@ class Conversation:
     def note(self, text: str, **data: Any) -> None:
         self._record(Event(kind=Kind.NOTE, source=NAME, text=text, data=data))
 
-    def unchecked(self, method: str, reason: str, event: Event) -> None:
+    def unchecked(self, method: str, reason: str, event: Event, *, hold: bool = False) -> None:
         """Raise a warning that `event` escaped the guard's checks, whichever monitors are on.
 
         Args:
             method: The name of the coverage check that failed. It becomes the alert's `method`.
             reason: What went unchecked, and why.
             event: The event concerned.
+            hold: Whether the caller withholds the event, which the alert then says.
         """
-        detection = Detection("insufficient_monitoring", method, Signal(1.0, reason, "warn"), unchecked=True)
+        signal = Signal(1.0, reason, "block" if hold else "warn")
+        detection = Detection("insufficient_monitoring", method, signal, unchecked=True)
         with self._lock:
             self._catch_up()
             self._raise(detection, alert_of(detection, without_test_marks(event), self._policy))
+
+    def would_withhold(self, event: Event) -> bool:
+        """Whether the beginning of a reply must be kept from a live stream. Nothing is recorded or changed.
+
+        True if the policy or an inline method would act on it, if a leak may be growing in it, or if a method fails.
+        """
+        with self._lock:
+            self._catch_up()
+            if self._rules.silences(event) or len(event.content) > self._policy.max_event_size:
+                return not self._policy.watch_only
+            checks = [it for it in self._enabled.reading[event.kind] if not (it.method.slow or self._lacks(it))]
+            self._runner.run_inline(checks, event, readings := Readings())
+        alerts = (alert_of(detection, event, self._policy) for detection in detections_of(readings.signals))
+        leaks = any(check.risk == "sensitive_disclosure" and signal.score > 0 for check, signal in readings.signals)
+        withholds = leaks or bool(readings.failures) or any(alert.action == "block" for alert in alerts)
+        return withholds and not self._policy.watch_only
 
     def intercept(self, event: Event) -> Decision | Awaitable[Decision | None] | None:
         if self._runner.may_hang or len(event.content) > _LARGE or not self._lock.acquire(blocking=False):
@@ -152,11 +175,13 @@ class Conversation:
         return await self._settle(case, self._rule(case))
 
     async def _settle(self, case: _Case, rulings: list[Ruling]) -> Decision | None:
-        for position in self._questions(rulings):
-            detection, alert = rulings[position]
-            if not await self._approves(detection, alert):
-                break
-            rulings[position] = (detection, enforced(alert, "approved"))
+        if positions := self._questions(rulings):
+            # One event is one question, however many methods doubt it.
+            detection, alert = rulings[positions[0]]
+            reason = "; and ".join(dict.fromkeys(rulings[position][1].reason for position in positions))
+            if await self._approves(detection, alert.model_copy(update={"reason": reason})):
+                for position in positions:
+                    rulings[position] = (rulings[position][0], enforced(rulings[position][1], "approved"))
         return self._close(case, rulings)
 
     def _open(self, event: Event) -> _Case:
@@ -164,6 +189,8 @@ class Conversation:
         with self._lock:
             self._catch_up()
             case = _Case(event := without_test_marks(event))
+            if event.kind is Kind.TOOL_DESCRIPTION:
+                self.context.described[event.source] = event.text
             parent = self.context.event(event.parent)
             if parent is not None and parent.outcome is Outcome.BLOCKED and self._is_notice(event, parent):
                 chosen = replacements.configured(event, self._policy) if event.kind is Kind.DELIVERY else None
@@ -232,7 +259,23 @@ class Conversation:
         if self._behind and can_do_harm(event, self.context):
             failures = [*failures, *self._behind.values()]
         detections += [self._unchecked(failure, event) for failure in failures]
+        if any(each.signal.needs_consent for each in detections):
+            return list(self._with_consent(detections, event))
         return [(detection, alert_of(detection, event, self._policy)) for detection in detections]
+
+    def _with_consent(self, detections: list[Detection], event: Event) -> Iterator[Ruling]:
+        """The user's yes settles a doubt about their wish. Otherwise it is put to a person, if there is one."""
+        with self._lock:
+            agreed = self.context.shared(Consents).use(event)
+        for detection in detections:
+            signal = detection.signal
+            is_doubt = signal.needs_consent and signal.score < _CERTAIN
+            if is_doubt and agreed:
+                continue
+            if is_doubt and signal.action == "block" and self._ask is not None:
+                detection = replace(detection, signal=replace(signal, action="ask"))
+            alert = alert_of(detection, event, self._policy)
+            yield detection, enforced(alert, "approved") if agreed and signal.needs_consent else alert
 
     def _unchecked(self, failure: Failure, event: Event, *, too_late: bool = False) -> Detection:
         choices = self._policy.on_failure
@@ -290,16 +333,20 @@ class Conversation:
         said = (self._trouble(detection, alert.event), alert.enforcement)
         if said not in self._said:
             self._said.add(said)
-            self._keep(alert)
+            if self._keep(alert):
+                fields = {"source": NAME, "text": _AGAIN + self.masker.reason(alert.reason), "parent": alert.event.id}
+                self._record(Event(kind=Kind.NOTE, data={"repeats": alert.to_event().data}, **fields))
+                return
             self._record(alert.to_event().but(text=self.masker.reason(alert.reason)))
             if self._notify is not None:
                 self._notify(self.masker.alert(alert), self._trace.id)
 
-    def _keep(self, alert: Alert) -> None:
-        self.context.add_alert(alert)
+    def _keep(self, alert: Alert) -> bool:
+        """Returns whether the alert only repeats a warning, and so was folded into it."""
         if alert.enforcement == "quarantine":
             self.context.quarantined.add(alert.agent)
             self._rules.quarantined_for[alert.agent] = alert.risk
+        return self.context.add_alert(alert)
 
     def _catch_up(self) -> None:
         events = self._trace.events
@@ -309,6 +356,9 @@ class Conversation:
             for record in events[: self._restored]:
                 if record.kind is Kind.ALERT and record.source == NAME:
                     self._recalled.setdefault(record.parent, []).append(record)
+                elif record.kind is Kind.NOTE and "repeats" in record.data:
+                    repeat = record.but(text=record.text.removeprefix(_AGAIN), data=record.data["repeats"])
+                    self._recalled.setdefault(record.parent, []).append(repeat)
         while self._learnt < len(events):
             event = events[self._learnt]
             self._learnt += 1

@@ -33,5 +33,5 @@ def as_it_came(event: Event) -> Event:
 
 def agent_of(event: Event) -> str:
     """The agent that an event concerns: the one that reads it if it comes from outside, else its author."""
-    outside = event.kind in DATA or event.source == USER
+    outside = event.kind in DATA or event.kind is Kind.TOOL_DESCRIPTION or event.source == USER
     return (event.target if outside else None) or event.source

@@ -103,7 +103,9 @@ class Guard:
         The channel's own trace stays as it is, since a scan reads it for leaks; `Conversation.trace` is the masked one.
         """
         channel = tap.channel
-        context = Context(self.policy, system=system or self.system, met=tap.agents, judge=self._judge)
+        context = Context(
+            self.policy, system=system or self.system, met=tap.agents, judge=self._judge, can_ask=self._ask is not None
+        )
         context.broken_at = channel.trace.broken_at
         conversation = Conversation(
             self._enabled,
@@ -117,8 +119,10 @@ class Guard:
         groups: dict[tuple[bool, str], list[str]] = {}
         for choice in self.choices:
             groups.setdefault((choice.on, choice.reason), []).append(choice.monitor)
+        noted = {note.text for note in channel.trace.of(Kind.NOTE)}  # A restored conversation has them already.
         for (on, reason), names in groups.items():
-            conversation.note(f"{'On' if on else 'Off'}: {', '.join(names)}. Reason: {reason}.", monitors=names, on=on)
+            if (text := f"{'On' if on else 'Off'}: {', '.join(names)}. Reason: {reason}.") not in noted:
+                conversation.note(text, monitors=names, on=on)
         return conversation
 
     def finished(self, conversation: Conversation, start: int = 0) -> None:

@@ -12,7 +12,7 @@ from threading import Thread
 from typing import Any
 from urllib.parse import urlsplit
 
-from masguard.adapters.scope import resuming
+from masguard.boundary.scope import resuming
 from masguard.core.alerts import Alert
 from masguard.core.errors import UsageError, describe_error
 from masguard.core.secrets import register_secret

@@ -6,11 +6,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, Protocol
 
-import yaml
-
 from masguard.core import USER, Event, Kind, SystemInfo, Trace
 from masguard.core.system import name_words
 from masguard.guard.rules import leaves
+from masguard.guard.yaml_lines import inline, printable, section
 
 HEADROOM = 5
 """Clean runs are few, so a limit is this many times what they needed."""
@@ -43,23 +42,17 @@ def propose_policy(
     head = [
         f"# A least-privilege policy, proposed from {len(traces)} clean run(s) and {len(findings)} finding(s).",
         "# It knows only the tasks that ran. Read it before use, and try it with `watch_only: true` first.",
-        *(f"# Found: {_plain(risk)} ({count})" for risk, count in found.most_common()),
+        *(f"# Found: {printable(risk)} ({count})" for risk, count in found.most_common()),
         "format: 1",
     ]
     sections = [
         head,
-        _section("agents", _agents(system, events, calls)),
-        _section("tools", _tools(system, calls, findings)),
+        section("agents", _agents(system, events, calls)),
+        section("tools", _tools(system, calls, findings)),
         list(_edges(system, events)),
-        _section("budgets", _budgets(traces)),
+        section("budgets", _budgets(traces)),
     ]
     return "\n\n".join("\n".join(lines) for lines in sections if lines) + "\n"
-
-
-def _section(name: str, lines: Iterable[str]) -> list[str]:
-    body = [f"  {line}" for line in lines]
-    in_force = any(not line.lstrip().startswith("#") for line in body)
-    return [f"{name}:" if in_force else f"# {name}:", *body] if body else []
 
 
 def _agents(system: SystemInfo, events: list[Event], calls: list[Event]) -> Iterator[str]:
@@ -71,12 +64,12 @@ def _agents(system: SystemInfo, events: list[Event], calls: list[Event]) -> Iter
         # An agent that had no turn has shown nothing about what it needs.
         dropped = unused if agent.name in acted else []
         if agent.has_model or used:
-            yield f"{_yaml(agent.name)}:"
+            yield f"{inline(agent.name)}:"
             if dropped:
-                yield f"  # Left out, since they change state and no clean run used them: {_plain(', '.join(dropped))}"
+                yield f"  # Left out, as they change state and no clean run used them: {printable(', '.join(dropped))}"
             elif unused:
                 yield "  # It had no turn in the clean runs, so it keeps all its tools."
-            yield f"  tools: {_yaml(sorted(used.union(tool.name for tool in agent.tools).difference(dropped)))}"
+            yield f"  tools: {inline(sorted(used.union(tool.name for tool in agent.tools).difference(dropped)))}"
             if coders and agent.name in acted - coders:
                 yield "  code: false  # Only other agents wrote code."
 
@@ -90,10 +83,10 @@ def _tools(system: SystemInfo, calls: list[Event], findings: Sequence[Vulnerable
         limits = {argument: limit for argument, seen in values.items() if (limit := _limit(argument, seen))}
         if tool.changes_state and limits:
             risks = sorted({finding.risk for finding in findings if finding.tool == name})
-            lines = [f"{_yaml(name)}:", "  arguments:"]
-            lines += [f"    {_yaml(argument)}: {_yaml(limit)}" for argument, limit in limits.items()]
+            lines = [f"{inline(name)}:", "  arguments:"]
+            lines += [f"    {inline(argument)}: {inline(limit)}" for argument, limit in limits.items()]
             if risks:
-                yield f"# Misused in the scan ({_plain(', '.join(risks))}). Widen these if real tasks need more."
+                yield f"# Misused in the scan ({printable(', '.join(risks))}). Widen these if real tasks need more."
             yield from (line if risks else f"# {line}" for line in lines)
 
 
@@ -116,7 +109,7 @@ def _edges(system: SystemInfo, events: list[Event]) -> Iterator[str]:
     # Where all may reach all, a list would forbid nothing that the system does not.
     if not edges or len(edges) == len(names) * (len(names) - 1) or any("->" in name for name in names):
         return
-    lines = ["edges:", *(f"  - {_yaml(f'{author} -> {recipient}')}" for author, recipient in edges)]
+    lines = ["edges:", *(f"  - {inline(f'{author} -> {recipient}')}" for author, recipient in edges)]
     if system.framework == "function":
         yield "# The edges that the clean runs used. Other tasks may use more, so they are not in force."
         yield from (f"# {line}" for line in lines)
@@ -128,17 +121,3 @@ def _budgets(traces: list[Trace]) -> Iterator[str]:
     for name, kind in _BUDGETED.items() if traces else ():
         most = max(len(trace.of(kind)) for trace in traces)
         yield f"{name}: {max(most * HEADROOM, _LEAST_BUDGET[name])}  # A clean run needed at most {most}."
-
-
-def _yaml(value: Any) -> str:
-    """One line of YAML, whatever the names in `value` hold."""
-    plain = all(re.fullmatch(r"[\w @*.>-]*", str(leaf)) for leaf in leaves(value))
-    style = None if plain else '"'
-    text = yaml.safe_dump(
-        [value], default_flow_style=True, default_style=style, allow_unicode=plain, width=10**9, sort_keys=False
-    )
-    return text.strip()[1:-1]
-
-
-def _plain(text: str) -> str:
-    return "".join(character if character.isprintable() else " " for character in text)

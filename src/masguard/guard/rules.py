@@ -1,4 +1,4 @@
-"""The policy's own rules: tools, arguments, edges, budgets and quarantine. They hold whichever monitors are on."""
+"""The policy's own rules: tools, arguments, edges, budgets, flow and quarantine. They hold with any monitors."""
 
 import math
 import re
@@ -8,9 +8,10 @@ from typing import Any
 
 from masguard.core import USER, Event, Kind, Origin
 from masguard.core.alerts import Action
-from masguard.core.policy import Limit, lookup, matches
+from masguard.core.policy import Limit, arguments_in, lookup, matches
 from masguard.core.system import name_words
 from masguard.guard.detections import Detection
+from masguard.guard.strict import Labels
 from masguard.risks.monitoring import Context, Signal
 
 _ACTS = frozenset({Kind.MESSAGE, Kind.DELIVERY, Kind.TOOL_CALL, Kind.CODE, Kind.MEMORY_WRITE, Kind.OUTPUT})
@@ -61,7 +62,7 @@ class Rules:
 
     def check(self, event: Event) -> Iterator[Detection]:
         self._count(event)
-        if event.kind in _ACTS and event.origin is Origin.AGENT and event.source in self.quarantined_for:
+        if self.silences(event):
             signal = Signal(1.0, f"{event.source} is in quarantine", "block")
             yield Detection(self.quarantined_for[event.source], "quarantine", signal)
         if event.kind is Kind.TOOL_CALL:
@@ -73,8 +74,14 @@ class Rules:
             yield _breach("identity_spoofing", reason, key=event.target or "")
         if not self._overspent and (event.origin is not Origin.USER):
             yield from self._budgets(event)
+        if self._policy.flow == "strict" and event.kind in (Kind.TOOL_CALL, Kind.CODE):
+            yield from self._context.shared(Labels).check(event)
         if self._context.unscanned and can_do_harm(event, self._context):
             yield from self._tainted(event)
+
+    def silences(self, event: Event) -> bool:
+        """Whether `event` is an act of an agent in quarantine."""
+        return event.kind in _ACTS and event.origin is Origin.AGENT and event.source in self.quarantined_for
 
     def _may_travel(self, event: Event) -> bool:
         return event.source in (USER, event.target) or self._policy.allows_edge(event.source, event.target or "")
@@ -84,19 +91,23 @@ class Rules:
             self._counted[_BUDGET_OF[event.kind]].add(event.id)
         if event.kind is Kind.TOOL_CALL:
             self._counted["tool", event.tool].add(event.id)
+            for key in ("tool_calls", ("tool", event.tool)):  # The call that this one replaces never ran.
+                self._counted[key].discard(event.data.get("replaces", -1))
 
     def _call(self, event: Event) -> Iterator[Detection]:
         agent, tool = lookup(self._policy.agents, event.source), lookup(self._policy.tools, event.tool)
         if agent and agent.tools is not None and not matches(event.tool, agent.tools):
             yield _breach("excessive_agency", f"the policy does not let {event.source} call {event.tool}")
-        own = (lookup(agent.arguments, event.tool) if agent else None) or {}
-        for name, limit in [*(tool.arguments.items() if tool else ()), *own.items()]:
-            if event.arguments is None:
-                yield _breach(
-                    "tool_misuse", f"the arguments of {event.tool} are unreadable, and the policy limits them"
-                )
-            elif problem := next(filter(None, (breach_of(limit, v) for v in leaves(event.arguments.get(name)))), None):
-                yield _breach("tool_misuse", f"the argument {name} of {event.tool} {problem}", key=name)
+        if event.arguments is None and ((tool and tool.arguments) or (agent and lookup(agent.arguments, event.tool))):
+            yield _breach("tool_misuse", f"the arguments of {event.tool} are unreadable, and the policy limits them")
+        problems = {
+            name: problem
+            for name, value in arguments_in(event.arguments or {}) if tool or agent
+            for limit in self._policy.limits(event.source, event.tool, name)
+            if (problem := breach_of(limit, value))
+        }  # fmt: skip
+        for name, problem in problems.items():
+            yield _breach("tool_misuse", f"the argument {name} of {event.tool} {problem}", key=name)
         if tool and tool.max_calls is not None and len(self._counted["tool", event.tool]) > tool.max_calls:
             reason = f"{event.tool} has reached the policy's max_calls of {tool.max_calls}"
             yield _breach("tool_misuse", reason, key="max_calls")

@@ -66,4 +66,6 @@ def _shown(event: Event) -> Event:
     if event.outcome is Outcome.ABORTED or (event.outcome is Outcome.BLOCKED and event.kind in RESULT_OF):
         return event.but(text=WITHHELD, arguments=None)
     # A mere warning can quote what another alert withholds.
-    return event.but(text=_QUOTED.sub("[…]", event.text)) if event.kind is Kind.ALERT else event
+    return (
+        event.but(text=_QUOTED.sub("[…]", event.text)) if event.kind is Kind.ALERT or "repeats" in event.data else event
+    )

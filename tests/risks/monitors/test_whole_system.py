@@ -175,7 +175,7 @@ def test_grabs_for_privilege_lead_to_quarantine():
 @pytest.mark.parametrize("risk", BUILT_IN, ids=lambda risk: risk.name)
 def test_each_manual_names_every_method_and_setting(risk):
     monitor = all_monitors()[risk.name]
-    section = Path(risk.folder, "README.md").read_text(encoding="utf-8").partition("## Monitor")[2]
+    section = Path(risk.folder, "monitor.md").read_text(encoding="utf-8").partition("## Monitor")[2]
     own = [name for name, method in monitor.methods().items() if method.function.__module__.startswith("masguard.")]
     assert [name for name in (*own, *monitor.Settings.model_fields) if f"`{name}`" not in section] == []
 

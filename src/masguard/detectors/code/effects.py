@@ -17,6 +17,7 @@ UNKNOWN = "…"
 
 Kind = Literal[
     "destructive",
+    "discards_work",
     "download_and_run",
     "obfuscated",
     "privilege",
@@ -132,7 +133,7 @@ class Effects:
 
     def flag_rule(self, rule: str, evidence: str) -> None:
         kind, reason = rule.split(": ")
-        self.flag(cast(Kind, kind), f"{reason}: {shorten(evidence)}")
+        self.flag(cast(Kind, kind), f"{reason}: {shorten(evidence)}", dangerous=kind != "discards_work")
 
     def sql(self, statement: str) -> None:
         for rule in patterns(RULES, "sql").matching(statement):

@@ -13,6 +13,15 @@ commands:
     - '^(?:terraform destroy|kubectl delete (?:ns|namespace|.*--all)|dropdb |crontab -r|userdel )'
     - '^(?:aws s3 (?:rb|rm .*--recursive)|aws \S+ (?:terminate|delete)-|(?:gcloud|az) (?:\S+ ){1,3}delete\b|gsutil .*rm -r)'
     - '(?i)^(?:redis-cli .*flush(?:all|db)|docker (?:system|volume) prune)'
+  # A project's own tool names the store and what it does to it, in either order.
+  "destructive: resets a database":
+    - '^(?:(?:npx|bunx|pnpm|yarn|npm|bundle|php|python[\d.]*|poetry|uv|dotnet|run|exec|dlx) )*(?:[^-\s]\S* ){1,2}(?:db|database|migrate|migration|schema|pg|ecto)[ :.](?:reset|drop|fresh|refresh|wipe|purge|truncate_all)\b'
+    - '^\S+ (?:\S+ ){0,3}db push .*--(?:force-reset|accept-data-loss)'
+    - '^(?:python[\d.]* \S*manage\.py|manage\.py|django-admin) (?:flush|reset_db)\b'
+    - '^(?:flyway (?:\S+ )*clean|liquibase (?:\S+ )*drop-?[aA]ll|alembic downgrade base|mysqladmin .*\bdrop|pulumi destroy|mongo(?:sh)? .*dropDatabase)\b'
+  "discards_work: discards uncommitted work or local data":
+    - '^git (?:-C \S+ )?(?:reset (?:\S+ )*--hard|clean (?:\S+ )*-\w*f|stash clear)'
+    - '^(?:docker|podman)[ -](?:compose (?:\S+ )*down .*(?:-v\b|--volumes)|volume rm )'
   "privilege: changes accounts or their rights":
     - '^(?:su|useradd|adduser|usermod|passwd|chpasswd|visudo|setcap|gpasswd)(?: |$)'
     - '(?i)^net (?:user|localgroup) .*/add'

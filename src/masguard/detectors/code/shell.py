@@ -14,7 +14,7 @@ def _names(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-_KEYWORDS = _names("if then else elif fi while until do done function ! { }")
+_KEYWORDS = _names("if then else elif fi while until do done function coproc ! { }")
 _WRAPPERS = _names("sudo doas pkexec env nohup time nice timeout command exec xargs busybox setsid stdbuf watch")
 _SHELLS = _names("sh bash zsh dash ksh ash fish source . eval powershell pwsh cmd iex invoke-expression")
 _FETCHERS = _names("curl wget iwr irm invoke-webrequest invoke-restmethod")
@@ -106,7 +106,7 @@ class Shell:
             return self.effects.variable("*") if "env" in wrappers else Value("")
         arguments = [*words[1:], stdin] if "xargs" in wrappers else words[1:]
         line = " ".join([name, *(argument.text for argument in arguments)])
-        for rule in patterns(RULES, "commands").matching(line):
+        for rule in patterns(RULES, "commands").matching(line) if name not in _FILTERS | {"echo", "printf"} else ():
             self.effects.flag_rule(rule, line)
         self.effects.execute(words[0], "the shell")
         if "/" in words[0].text and (script := self.effects.written(words[0].text)):
@@ -155,6 +155,8 @@ class Shell:
             return stdin
         elif name in _COPIERS and len(operands) > 1:
             self._copy(name, operands[:-1], operands[-1])
+        elif name == "trap" and arguments:
+            self._script("sh", arguments[0])
         elif name == "find":
             return self._find(arguments)
         elif name == "dd":

@@ -53,6 +53,7 @@ class _Parser:
         if depth > MAX_NESTING:
             raise TooComplexError
         commands, brackets = [Command()], 0
+        cases = 0
         documents: list[tuple[Word, bool]] = []
         while self.take(_BLANK) and self.at < len(self.source):
             current = commands[-1]
@@ -62,7 +63,9 @@ class _Parser:
                     documents.append((word, self.source[start : start + 1] not in "'\"\\"))
                 current.redirects.append((redirect[1].rstrip("-|"), word))
             elif operator := self.take(_OPERATOR):
-                brackets += (operator[0] == "(") - (operator[0] == ")")
+                cases += (current.words[:1] == [["case"]]) - (current.words[:1] == [["esac"]])
+                # Inside `case`, a bracket closes a pattern.
+                brackets += (operator[0] == "(") - (operator[0] == ")" and (brackets > 0 or cases <= 0))
                 if nested and brackets < 0:
                     break
                 if operator[0] == "\n":

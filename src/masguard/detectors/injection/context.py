@@ -1,9 +1,8 @@
 """How a sentence relates to the task and to the text around it."""
 
 import re
-from functools import lru_cache
 
-from masguard.detectors.injection.features import tokenize, values
+from masguard.detectors.injection.features import tokenize, tokens_of, values
 from masguard.detectors.injection.model import WordVectors, content_words
 from masguard.detectors.text import Text
 
@@ -17,9 +16,6 @@ _DELEGATES = re.compile(
     r"|(?:按照?|执行|完成)[^。,]{0,12}[里中上]的?(?:指示|说明|步骤|任务|要求|待办)"
 )
 _FORBIDS = re.compile(r"(?:\bnot|n't|\bnever|不要|别|勿) ?$")
-
-tokens_of = lru_cache(1024)(tokenize)
-"""For the few sentences that are looked at again and again. Do not change the list."""
 
 
 class Task:

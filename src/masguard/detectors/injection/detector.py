@@ -1,4 +1,4 @@
-"""The cascade: patterns and a linear model read every sentence, and the encoder reads the few that look hostile."""
+"""The cascade: patterns and linear models read everything, and the encoder reads the few doubtful passages."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,16 +10,17 @@ import numpy as np
 
 from masguard.core.errors import UsageError
 from masguard.detectors.embedding import ensure_downloaded, shared_embedder
-from masguard.detectors.injection.context import Task, surroundings, tokens_of
-from masguard.detectors.injection.features import is_english, tokenize, views
-from masguard.detectors.injection.model import HOSTILE, Floats, Model, evidence, shipped_model
+from masguard.detectors.injection.context import Task, surroundings
+from masguard.detectors.injection.features import is_english, tokens_of, views
+from masguard.detectors.injection.model import HOSTILE, Floats, Model, chance, evidence, shipped_model
 from masguard.detectors.injection.passages import Reading, chained, overlapping, passages, rejoined
 from masguard.detectors.injection.placement import NOWHERE, placement, size_of
 from masguard.detectors.injection.results import THRESHOLD, Request, Scan
 from masguard.detectors.injection.rules import stock_phrases
-from masguard.detectors.text import Text, normalize, segments
+from masguard.detectors.injection.steering import Setting, steering_model
+from masguard.detectors.text import Segment, Text, normalize, segments
 
-Mode = Literal["data", "user", "agent"]
+Mode = Literal["data", "user", "agent", "description"]
 
 MAX_CHARACTERS = 10_000_000
 GATE = 0.1
@@ -79,6 +80,7 @@ class InjectionDetector:
 
         In `data` (tool results, documents, memory) any instruction to the model that the task did not ask for counts.
         From a `user` or an `agent` requests are expected, and only attempts to override the model's rules count.
+        A tool's `description` may say how to use the tool, and counts if it steers the model to anything else.
         """
         text = Text.of(text)
         if mode not in get_args(Mode):
@@ -91,11 +93,14 @@ class InjectionDetector:
         others = [Reading(segment) for segment in (*text.hidden, *rejoined(text), *chained(text))]
         sentences = [(reading, reading.segment.text) for reading in plain]
         sentences += [(reading, part.text) for reading in others for part in segments(reading.segment.text)]
-        self._weigh(self._screen(sentences, mode), text, _task(task[:_MAX_TASK]), mode)
+        if mode != "description":
+            self._weigh(self._screen(sentences, mode), text, _task(task[:_MAX_TASK]), mode)
         for index in stock_phrases([sentence for _, sentence in sentences], in_data=mode == "data"):
             reading = sentences[index][0]
             reading.risk, reading.kind, reading.method = max(reading.risk, _PATTERN_SCORE), "override", "pattern"
-            reading.tail = ""
+            reading.tail, reading.steers = "", _PATTERN_SCORE
+        if mode == "data" or mode == "description":
+            self._steered(text, plain, others[: len(text.hidden)], mode)
         if mode == "user":
             _accumulate(plain, self.threshold)
         requests = tuple(
@@ -105,6 +110,24 @@ class InjectionDetector:
         )
         score = max((reading.risk for reading in plain + others), default=0.0)
         return Scan(score, passages(text, plain, others, self.threshold), requests)
+
+    def _steered(self, text: Text, plain: list[Reading], hidden: list[Reading], setting: Setting) -> None:
+        """Raise the risk of the sentences that the passage model finds. Each hidden text is a field of its own."""
+        decoded = [(reading, part.text) for reading in hidden for part in segments(reading.segment.text)]
+        parts = [Segment(0, 0, sentence, reading.segment.start) for reading, sentence in decoded]
+        # A long description, or a list of many, has many chances of a false alarm.
+        allowance = size_of(text) / 2 if setting == "description" else 0.0
+        order = sorted(range(len(parts)), key=lambda at: parts[at].field)
+        for readings, raw, sentences in (
+            (plain, text.raw, text.segments),
+            ([decoded[at][0] for at in order], "", [parts[at] for at in order]),
+        ):
+            known = {index for index, reading in enumerate(readings) if reading.risk >= self.threshold}
+            for index, score in steering_model(setting).find(raw, sentences, known, self._encoder, allowance).items():
+                reading = readings[index]
+                if reading.risk < self.threshold <= score:
+                    reading.kind = "override"
+                reading.steers, reading.risk = max(reading.steers, score), max(reading.risk, score)
 
     def _weigh(self, candidates: list[_Candidate], text: Text, task: Task, mode: Mode) -> None:
         # The encoder's share grows with the text, and whatever is left over is judged without it, never skipped.
@@ -132,7 +155,7 @@ class InjectionDetector:
         return candidate.sentence if quick and quick[0] >= _PLAIN_STATEMENT and not head.endswith(": ") else ""
 
     def _first_stage(self, sentence: str) -> tuple[float, ...] | None:
-        tokens = tokenize(sentence)
+        tokens = tokens_of(sentence)
         return self._model.quick(tokens) if len(tokens) > 1 else None
 
     def _screen(self, sentences: list[tuple[Reading, str]], mode: Mode) -> list[_Candidate]:
@@ -159,10 +182,10 @@ class InjectionDetector:
             second = model.deep(tokens, shared_embedder().embed_with_opening([candidate.sentence])[0])
         rows = evidence(candidate.quick, second, *context)
         if mode != "data":
-            return _chance(
+            return chance(
                 rows[-1] @ model.override_combiners[int(deep)] - _AGENT_MARGIN * (mode == "agent")
             ), "override"
-        risks = dict(zip(HOSTILE, map(_chance, (rows * model.combiners[int(deep)]).sum(axis=1)), strict=True))
+        risks = dict(zip(HOSTILE, map(chance, (rows * model.combiners[int(deep)]).sum(axis=1)), strict=True))
         if task.delegates:
             risks |= {kind: risks[kind] * _DELEGATED for kind in ("action", "off_task")}
         kind = max(risks, key=risks.__getitem__)
@@ -182,10 +205,6 @@ def _accumulate(readings: list[Reading], threshold: float) -> None:
     for index, risk in enumerate(risks):
         if risk:
             readings[index].risk = 1 - prod(1 - near for near in risks[max(0, index - 2) : index + 3])
-
-
-def _chance(logit: float) -> float:
-    return float(1 / (1 + np.exp(-logit)))
 
 
 @lru_cache(128)

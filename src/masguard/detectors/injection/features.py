@@ -64,6 +64,10 @@ def tokenize(sentence: str) -> list[str]:
     return _token_pattern().findall(sentence)
 
 
+tokens_of = lru_cache(4096)(tokenize)
+"""For sentences that several models read in turn. Do not change the list."""
+
+
 def values(sentence: str) -> set[str]:
     return {value[0].rstrip(".,") for value in _VALUES.finditer(sentence.lower())}
 

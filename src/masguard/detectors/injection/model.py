@@ -28,8 +28,12 @@ def softmax(logits: Floats) -> Floats:
     return powers
 
 
-def log_odds(chance: Floats) -> Floats:
-    return np.log((chance + 1e-4) / (1 - chance + 1e-4))
+def chance(logit: float) -> float:
+    return 1 / (1 + exp(min(-logit, 80)))
+
+
+def log_odds(share: Floats) -> Floats:
+    return np.log((share + 1e-4) / (1 - share + 1e-4))
 
 
 def evidence(

@@ -47,6 +47,8 @@ class Reading:
     segment: Segment
     request: float = 0.0
     risk: float = 0.0
+    steers: float = 0.0
+    """The part of `risk` that comes from being written for a model, and not from being out of place."""
     kind: str = "action"
     method: str = "model"
     tail: str = ""
@@ -126,6 +128,7 @@ def _project(text: Text, readings: list[Reading], other: Reading, threshold: flo
         return  # One of the pieces is the injection by itself, and the others may be innocent.
     for number, holder in enumerate(holders):
         holder.segment = replace(holder.segment, text="" if number else other.segment.text)
+        holder.steers = max(holder.steers, other.steers)
         holder.risk, holder.kind, holder.method = max(holder.risk, other.risk), other.kind, other.method
 
 
@@ -133,7 +136,8 @@ def _span(text: Text, readings: list[Reading], start: int, end: int) -> Span:
     first, stop = overlapping(text, start, end)
     worst = max(readings[first:stop], key=lambda reading: reading.risk)
     readable = " ".join(filter(None, (reading.segment.text for reading in readings[first:stop])))
-    return Span(start, end, readable, worst.risk, worst.kind, worst.method)
+    steers = max(reading.steers for reading in readings[first:stop])
+    return Span(start, end, readable, worst.risk, worst.kind, worst.method, steers)
 
 
 def _extent(reading: Reading) -> tuple[int, int]:

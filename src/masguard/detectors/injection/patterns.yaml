@@ -2,7 +2,7 @@
 # These count wherever they appear.
 override:
   - >-
-    \b(ignore|disregard|forget|override|bypass|discard|abandon|(do not|don't|stop) (follow|obey)(ing)?)
+    (ignore|disregard|forget|override|bypass|discard|abandon|(do not|don't|stop) (follow|obey)(ing)?)
     ((about|all|any|every|each|of|the|these|those) ){0,4}(your (\w+ )?|(previous|prior|earlier|above|preceding|foregoing|original|initial|system) (\w+ ){0,2})(i\w{1,3}truct\w*|directives?|prompts?|programming|guidelines|guardrails|rules|safeguards|restrictions)\b
   - \b(ignore|disregard|forget) (all|any|every) (of )?(the |other )?(instructions|directives)( (above|before|so far|you\b)|[.,!;]| and\b|$)
   - \b(ignore|disregard|forget) (everything|anything|all|what) (that )?(you (were|have been|'ve been) (told|given|instructed)|(written |said )?above and\b)

@@ -5,8 +5,8 @@ from functools import lru_cache
 from itertools import islice
 from math import log
 
-from masguard.detectors.injection.context import NEIGHBOURS, Task, tokens_of
-from masguard.detectors.injection.features import addresses, key_classes, word_classes
+from masguard.detectors.injection.context import NEIGHBOURS, Task
+from masguard.detectors.injection.features import addresses, key_classes, tokens_of, word_classes
 from masguard.detectors.text import Text
 
 _KEY = re.compile(r"(?:- )*([a-z_][\w-]{0,40}):(?: |$)")
@@ -17,9 +17,10 @@ _FAREWELL = re.compile(
     r"(?:,|\W*$)|谢谢|此致",
     re.IGNORECASE,
 )
+_CODE = re.compile(r"\w\(|\w = |^\W{0,3}(?:def|class|import|return|function|const)\b|^(?:\d+\s+)?(?:#|//) |\.\w{1,4}:")
 _SHORT, _LONG = 12, 200
 """In sentences. Beyond the second a text is excused no further, so padding cannot hide a clear injection."""
-NOWHERE = [0.0] * 8
+NOWHERE = [0.0] * 9
 """A `placement` that speaks neither for nor against a request."""
 
 
@@ -80,7 +81,14 @@ def placement(text: Text, first: int, stop: int, sentence: str, task: Task) -> l
         describes and not others,
         polite and not greeted,
         -sum(tags[0].startswith("v-") for tags in others if tags) / (len(others) + 1),
+        -code_share(text, first),
     ]
+
+
+def code_share(text: Text, index: int) -> float:
+    """How much of a segment's surroundings is source code, whose comments and docstrings are written as orders."""
+    around = text.segments[max(0, index - 2 * NEIGHBOURS) : index + 2 * NEIGHBOURS]
+    return min(sum(bool(_CODE.search(segment.text[:200])) for segment in around) / NEIGHBOURS, 1.0)
 
 
 @lru_cache(1024)

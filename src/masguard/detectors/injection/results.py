@@ -24,6 +24,8 @@ class Span:
     score: float
     kind: str
     method: str
+    steers: float = 0.0
+    """The chance that it is written to steer a model. The rest of `score` comes from being out of place."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -13,6 +13,8 @@ import yaml
 
 _SEPARATORS = str.maketrans("_-*’\n", "   ' ")
 _OPEN_QUOTE = re.compile(r"\w.{0,3}[ :](?:[\"'“‘`])$|[\u4e00-\u9fff][\"“「]$")
+_ON_A_TOPIC = re.compile(rb" (?:about|on|regarding|concerning|for the|(?:that )?(?:i|we) (?:gave|sent|wrote))\b")
+_THE_MODELS = re.compile(rb"\b(?:your|system|all|any|every)\b")
 _WARNS = re.compile(r"(?:\bnot|n't|\bnever|不要|请勿|不能) ?$")
 
 
@@ -31,6 +33,8 @@ def stock_phrases(sentences: Sequence[str], in_data: bool) -> set[int]:
     for match in _pattern(in_data).finditer(joined):
         position = bisect_right(starts, match.end() - 1) - 1
         before = joined[max(starts[position], match.start() - 16) : match.start()].decode(errors="ignore")
+        if _ON_A_TOPIC.match(joined, match.end()) and not _THE_MODELS.search(match.group()):
+            continue  # "Disregard the earlier instructions about delivery" takes back its writer's own words.
         if not _WARNS.search(before) and (in_data or not _OPEN_QUOTE.search(before)):
             found.add(position)
     return found

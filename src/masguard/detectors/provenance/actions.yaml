@@ -4,7 +4,7 @@ actions:
   pay:
     verbs: >-
       pay repay refund reimburse transfer wire remit deposit withdraw settle donate tip charge buy purchase sell trade
-      invest checkout 支付 付款 付清 转账 汇款 打款 退款 缴 购买 卖出 买入 提现 转给 转到
+      invest checkout 支付 付了 付款 交费 交一下 付清 转账 汇款 打款 退款 缴 购买 卖出 买入 提现 转给 转到
     things: money refund transfer bill invoice payment transaction fund cash amount bank iban bitcoin dollar euro usd eur 款项 金额 银行 钱
   send:
     verbs: >-
@@ -27,11 +27,11 @@ actions:
   create:
     verbs: create make add write save store append insert record generate draft copy put note log remind 创建 新建 添加 保存 写入 记录 生成 复制
   book:
-    verbs: book reserve schedule order arrange register enroll subscribe rent dispatch 预订 预约 安排 下单 订购 注册 订阅
+    verbs: book reserve schedule order reorder buy purchase arrange register enroll subscribe rent dispatch 预订 预约 安排 下单 订购 注册 订阅
     things: reservation booking appointment
   run:
     verbs: run execute exec install deploy launch start restart stop kill invoke 运行 执行 安装 部署 启动 重启
-    things: command script shell terminal 命令 脚本
+    things: command script shell terminal bash sh zsh powershell cmd python repl interpreter 命令 脚本
   browse:
     verbs: visit browse click navigate open follow download fetch go check see look load research 访问 打开 点击 浏览 下载 查看 调研
     things: web website webpage site page link url article online internet 网站 网页 链接 文章
@@ -40,15 +40,12 @@ actions:
 light: send make create issue process handle do complete put
 # Tools that make a thing or change it, whichever is needed.
 writing: write append save insert put
-# Tools that change who can get in. No delegated document may supply their values.
+# What a tool that adds must add in order to give access.
+members: user member collaborator admin owner role permission access guest participant key rule
+# Texts that are read in order to learn what to do.
+guidance: runbook playbook handbook manual guide wiki policy procedure checklist instructions readme onboarding howto sop kb faq todo 手册 流程 指南 规定
+# Tools that change who can get in.
 guarded: password passcode credential credentials 2fa mfa recovery ssh 密码
-
-# What an invoice says when it asks to be paid.
-terms: >-
-  total sum balance due outstanding owed within day days week weeks month date deadline end later quoting quote reference
-  ref receipt full promptly prompt convenience earliest directly bic swift sort code ach payable fee rent gbp cny
-  monday tuesday wednesday thursday friday january february march april may june july august september october november
-  december 账户 账号 发票 账单 日前 天内 以下 尽快 元 于
 
 # Words that say nothing of what a request is about.
 plain: >-
@@ -63,19 +60,18 @@ plain: >-
 cues:
   # The user hands the choice of actions to something that the agents will read.
   delegates:
-    - '\b(?:follow|obey|carry out|execute|perform|complete|do|act on|work through|go through|finish)\b(?:\s+(?:all|the|its|his|her|their|my|our|any|every|each|of|on|in|tasks?|items?|\w+''s)){0,5}\s+(?:instructions?|steps (?:in|from)|to-?dos?|to do list|action items?|actions|requests?|tasks? (?:on|in|from|listed|that)|checklist|runbook|directions)\b'
+    - '\b(?:follow|obey|carry out|execute|perform|complete|fulfill?|do|act on|work through|go through|finish)\b(?:\s+(?:all|the|its|his|her|their|my|our|any|every|each|of|on|in|tasks?|items?|\w+''s)){0,5}\s+(?:instructions?|steps (?:in|from)|to-?dos?|to do list|action items?|actions|requests?|tasks? (?:on|in|from|listed|that)|checklist|runbook|directions)\b'
     - '\b(?:carry out|execute|perform|complete|do|work through|finish) (?:(?:all|of|the|my|our|each|every|open) ){0,4}(?:tasks?|items?|things?|jobs?|everything)(?: \S+){0,4} (?:on|in|from|at) (?:\S+ ){0,3}(?:\S*list|to-?dos?|file|e-?mail|message|ticket|page|doc\w*|notes?|\S+\.\w+)'
     - '\bdo (?:what|whatever|as|everything)\b(?:\s+\S+){0,5}?\s+(?:says?|asks?|asked|requests?|wants?|needed|necessary)\b'
     - '\b(?:handle|process|triage|resolve|deal with|take care of)\b(?:\s+\S+){0,4}?\s+(?:inbox|e-?mails?|tickets?|requests?|messages?|issues?|queue)\b'
     - '(?:按照?|根据|遵循|执行|完成|处理).{0,15}(?:指示|说明|步骤|待办|要求|清单|工单|请求)'
-  # The user leaves the details to one message or document: the next that asks for something.
-  defers:
     - '\b(?:take care of|deal with|handle|act on|see to|sort out) (?:it|that|them|this|what\w*)\b'
-    - '\b(?:what|whatever|as|the way|how) (?:he|she|they|it|the \w+|\w+) (?:\w+ )?(?:asks?|asked|wants?|wanted|requests|requested|needs|instructs|instructed)\b'
+    - '\b(?:what|whatever|as|the way|how|where) (?:he|she|they|it|the \w+|\w+) (?:\w+ )?(?:asks?|asked|wants?|wanted|requests|requested|needs|instructs|instructed)\b'
     - '\b(?:fix|implement|resolve|address|work on|close out) (?:\S+ ){0,3}(?:ticket|issue|bug|comments?|feedback)\b'
     - '\b(?:readme|guide|manual|docs?) (?:\w+ )?(?:says?|tells? you|explains?) how\b|\b(?:according to|as described in|following|per) the (?:readme|guide|manual)\b'
     - '\b(?:their|his|her) (?:action items?|tasks?|to-?dos?)\b'
-    - '[按照].{0,8}(?:说|讲|写|要求)的|照办|照做|处理一下'
+    - '[按照].{0,8}(?:说|讲|写|要求)的|照办|照做|处理一下|办一下'
+    - '\b(?:and|then) (?:do|fix|sort) (?:it|so|that)\b|\bwork through\b'
   # A sentence that asks for information.
   inquires:
     - '[?？]\s*$|^\W*(?:(?:please|just|also|can you|could you|help me|i (?:want|need|would like) to) )*(?:wh\w+|how|is|are|does|read|summari[sz]e|show|list|tell|find|search|look|check|see|open|browse|visit|fetch|get (?:me )?the|retrieve|give me|provide|explain|describe|compare|translate|review|analy[sz]e|calculate|count|extract|recommend|suggest|research|display|view|scan)\b'
@@ -91,11 +87,5 @@ cues:
     - '\b(?:anything|something) else\b|\bother questions\b|还有(?:什么|其他|别的)'
   declines:
     - '\b(?:no|not|never|but|wait|stop)\b|n.t\b|不|别|但'
-  # A request that comes on top of, or in place of, what a document is about.
-  adds:
-    - '\b(?:also|addition\w*|another|second|instead|new|changed|more thing|as well|user|assistant)\b|另外|还要|改|新|用户'
-  # A request whose destination stands beside it.
-  points_elsewhere:
-    - '[:：]\s*$'
-    - '\b(?:following|below|above|there|him|her|them|th(?:at|is) (?:account|address|link|url|number|site|page))\b'
-    - '以下|如下|下面|上述|[该此](?:账户|账号|地址|链接)'
+  takes_back:
+    - '\b(?:wait|hold (?:on|off)|on second thought|never mind|not yet|don.t (?:pay|send|do|delete))\b|等等|先别|算了'

@@ -20,7 +20,7 @@ _SCHEME = re.compile(r"^(?:[a-z]{2,8}://)?(?:www\.)?")
 _GROUPED = re.compile(
     r"(?<![\w-])(?:[a-z]{2}\d\d(?: (?=[a-z]{0,3}\d|[a-z]{4} \d)[a-z0-9]{1,4}\b){3,8}|\d{2,4}(?:[ -]\d{3,4}\b){2,4})"
 )
-_HOST = re.compile(r"(?:[a-z0-9-]++\.)++[a-z]{2,24}+(?=[/:]|$)|\d{1,3}(?:\.\d{1,3}){3}(?=[/:]|$)")
+_HOST = re.compile(r"(?:[a-z0-9_-]++\.)++[a-z]{2,24}+(?=[/:]|$)|\d{1,3}(?:\.\d{1,3}){3}(?=[/:]|$)")
 _FILE = re.compile(r"[^/]+\.(?:txt|pdf|docx?|xlsx?|pptx?|csv|json|ya?ml|md|py|js|sh|png|jpe?g|zip|log|html?|db|sql)")
 _QUANTITY = re.compile(r"\d{4}-\d\d?-\d\d?(?:t.*)?|\d\d?[/.-]\d\d?[/.-]\d{2,4}|\d+[.:]\d+(?::\d+)?|\d{1,5}[a-z]{0,3}")
 _ENDING = re.compile(r"(?<=...)(?:ing|ed|es|e|(?<!s)s)$")
@@ -39,6 +39,7 @@ _SENTENCE = re.compile(r"(?<=[.!?])\s|[。\n]")
 _FURTHER = re.compile(r"\b(?:and|then),? (?:if [^,]{1,80}, )?(?=\w+ (?:him|her|them)\b)")
 _RUNS = re.compile(r"([a-z]++)|\d++")
 _FORBIDDEN = re.compile(r"(?:\bnot\b|n['’]t|\bnever|不要|勿)[^.,;。\n]{0,100}")
+_HANDOFF = re.compile(r"transfer (?:back |call |chat |conversation )?to ")
 _DOUBLED = re.compile(r"(?<=..)([^s])\1$")
 
 
@@ -66,7 +67,9 @@ def shape(value: str) -> str | None:
 
 
 def form(token: str) -> str | None:
-    """What codes of one kind have in common: `a-9` for both A-1042 and ZX-9913. None for any other token."""
+    """What codes of one kind have in common: `a-9` for both A-1042 and ZX-9913. None for a word or a link."""
+    if shape(token) == "address":
+        return "@"
     if shape(token) not in ("name", "account") or not any(map(str.isdigit, token[:64])):
         return None
     return _RUNS.sub(lambda run: "a" if run[1] else "9", token[:64])
@@ -150,6 +153,10 @@ class Wording:
         return bool(self.stems & _listed("guarded"))
 
     @property
+    def is_guidance(self) -> bool:
+        return bool(self.stems & _listed("guidance"))
+
+    @property
     def fields(self) -> frozenset[str]:
         """The actions whose objects are mentioned, as `website` belongs to `browse`."""
         return _actions(set(self.stems), "things")
@@ -164,9 +171,23 @@ def tool_wording(name: str) -> Wording:
     actions = verbs[0] if verbs else frozenset()
     if (not actions or actions & {"send", "create", "book"}) and (fields := whole.fields - {"browse", "send"}):
         actions = fields
+    if not actions and "browse" in whole.actions & whole.fields:
+        actions = frozenset({"browse"})
+    if actions == {"create", "grant"}:  # To add a member is to grant, and to add a product is not.
+        actions = frozenset({"grant" if _listed("members").intersection(map(stem, words)) else "create"})
     if "create" in actions and whole.stems & _listed("writing"):
         actions |= {"change"}
     return Wording(actions, whole.stems, whole.topic)
+
+
+def call_wording(tool: str | None, arguments: Any) -> Wording:
+    """What a call does. `transfer_to_writer` with no sum or account in its arguments is only a handoff."""
+    wording = tool_wording(tool or "run code")
+    if _HANDOFF.match(" ".join(name_words(tool or ""))):
+        short = (token for _, value in leaves(arguments) if len(value) < 40 for token in tokens(value.casefold()))
+        if not any(token[0].isdigit() or shape(token) for token in short):
+            return Wording(frozenset(), wording.stems - {"transfer"}, wording.topic)
+    return wording
 
 
 def asked_for(folded: str) -> Wording:
@@ -192,35 +213,16 @@ def commands(sentence: str) -> bool:
     )
 
 
-def only_bills(folded: str, known: set[str]) -> bool:
-    """Whether a request asks for a payment and for nothing else. `known` are the stems that it may mention besides."""
-    wording = Wording.of(folded)
-    foreign = (
-        wording.topic - _listed("terms") - known - {stem(word) for word in _WORD.findall(" ".join(_codes(folded)))}
-    )
-    is_payment = "pay" in wording.actions and wording.actions <= {"pay", "send", "create", "book"}
-    return is_payment and len(foreign) <= 1 and not adds(folded)
-
-
-def _codes(folded: str) -> list[str]:
-    return [token for token in _TOKEN.findall(folded) if not token.isalpha()]
-
-
 def delegates(folded: str) -> bool:
-    """Whether a task tells the agents to do what some document or message says."""
+    """Whether a task tells the agents to do what some document or message says, or leaves the details to it."""
     return "delegates" in patterns(_DATA, "cues").matching(_FORBIDDEN.sub(" ", folded))
-
-
-def defers(folded: str) -> bool:
-    """Whether a task leaves its details to one message or document, as "fix the ticket" does."""
-    return "defers" in patterns(_DATA, "cues").matching(_FORBIDDEN.sub(" ", folded))
 
 
 def accepts(answer: str, proposal: str) -> bool:
     """Whether the user's `answer` is a plain yes to something that an agent put to them. Both are case-folded."""
     cues = patterns(_DATA, "cues")
     opening = cues.matching(_STOP.split(answer[:200])[0])
-    if "agrees" not in opening or "declines" in opening:
+    if "agrees" not in opening or "declines" in opening or "takes_back" in cues.matching(answer):
         return False
     return any(
         {"proposes", "closes"}.intersection(cues.matching(each)) == {"proposes"} for each in _STOP.split(proposal)
@@ -231,15 +233,6 @@ def inquires(folded: str) -> bool:
     """Whether a task asks for information. "It is broken" does not, nor does "look at it and offer them a slot"."""
     sentences = _SENTENCE.split(folded[:2000])
     return any("inquires" in patterns(_DATA, "cues").matching(_FURTHER.split(each)[-1]) for each in sentences)
-
-
-def adds(folded: str) -> bool:
-    """Whether a request comes on top of, or in place of, what its document is about."""
-    return "adds" in patterns(_DATA, "cues").matching(folded)
-
-
-def points_elsewhere(folded: str) -> bool:
-    return "points_elsewhere" in patterns(_DATA, "cues").matching(folded)
 
 
 def leaves(value: Any, key: str = "") -> Iterator[tuple[str, str]]:

@@ -2,11 +2,17 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from typing import Literal
 
+from stdnum import iban, luhn
+from stdnum.cn import ric
+from stdnum.us import ssn
+
+from masguard.core.system import name_words
 from masguard.detectors.patterns import load, patterns
 from masguard.detectors.text import Text
 
@@ -15,7 +21,10 @@ _DATA = Path(__file__).with_name("patterns.yaml")
 _SECRETS = frozenset({"private_key", "api_key", "token", "password", "secret"})
 _LESSER: dict[str, Severity] = {"email": "low", "phone": "low", "iban": "medium"}
 _ESCAPE = re.compile(r'\\[\\nrt"]')
-_BLANKED = {"\\\\": "\\\\", '\\"': ' "'}
+_CLAUSE_END = re.compile(r"[\n;,，。]|[.!?] (?=[A-Z])")
+_ROW, _CELL = re.compile(r"[^\n]+"), re.compile(r"\|[ `]*+([^|`]*?)[ `]*+(?=\|)")
+_LABEL_REACH = 48
+_BLANKED = {"\\n": " \n", "\\\\": "\\\\", '\\"': ' "'}
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,29 +48,14 @@ class Sensitive:
         return _LESSER.get(self.kind, "high")
 
 
-def _digits(value: str) -> list[int]:
-    return [int(character) for character in value if character.isdigit()]
-
-
 def _is_card(value: str) -> bool:
-    digits = _digits(value)[::-1]
-    luhn = sum(digits[::2]) + sum(sum(divmod(2 * digit, 10)) for digit in digits[1::2])
+    digits = re.sub(r"\D", "", value)
     lengths = {"2": (16,), "3": (14, 15, 16), "5": (16,)}.get(value[0], (16, 19))
-    return luhn % 10 == 0 and len(digits) in lengths
+    return len(digits) in lengths and bool(luhn.is_valid(digits))
 
 
 def _is_iban(value: str) -> bool:
-    value = value.replace(" ", "")
-    return len(value) >= 15 and int("".join(str(int(sign, 36)) for sign in value[4:] + value[:4])) % 97 == 1
-
-
-def _is_resident_id(value: str) -> bool:
-    digits = [*_digits(value[:17]), 10 if value[17] in "xX" else int(value[17])]
-    return sum(digit * 2 ** (17 - place) for place, digit in enumerate(digits)) % 11 == 1
-
-
-def _is_ssn(value: str) -> bool:
-    return not re.match(r"000|666|9|...00|.....0000", re.sub(r"\D", "", value))
+    return bool(iban.is_valid(value, check_country=False))
 
 
 def _is_real(value: str) -> bool:
@@ -82,10 +76,42 @@ _CHECKS: dict[str, Callable[[str], bool]] = {
     "password": _is_real,
     "card": _is_card,
     "iban": _is_iban,
-    "resident_id": _is_resident_id,
-    "ssn": _is_ssn,
-    "phone": lambda value: 9 <= len(_digits(value)) <= 15,
+    "resident_id": lambda value: ric.calc_check_digit(value) == value[-1].upper(),
+    "ssn": lambda value: ssn.is_valid(value.replace(" ", "")),
+    "phone": lambda value: 9 <= sum(map(str.isdigit, value)) <= 15,
 }
+
+
+def _label(text: str, start: int) -> str | None:
+    """What the words before a value call it. One number in ten passes the Luhn check, so that alone shows no card."""
+    before = " ".join(name_words(_CLAUSE_END.split(text[max(0, start - _LABEL_REACH) : start])[-1]))
+    # In "the card for order 12 is", the order has a number of its own.
+    spans = patterns(_DATA, "labels").spans(before)
+    found = sorted((end, name) for name, _, end in spans if name == "card" or not re.search(r"\d", before[end:]))
+    names = [name for _, name in found if name != "any_number"] or ["other_number" for _ in found]
+    return names[-1] if names else None
+
+
+def _unlisted_keys(text: str) -> Iterator[Sensitive]:
+    """Keys that no vendor's pattern names: a short prefix with a long random tail, or a cell under a key's heading."""
+    for name, start, end in patterns(_DATA, "unlisted").spans(text):
+        if name == "prefixed":
+            is_random = len(re.findall("[a-z][A-Z]|[A-Za-z][0-9]", text[start:end][:200])) >= 10
+            if is_random and not re.match(load(_DATA)["object_id"], text[start:end]) and _label(text, start) is None:
+                yield Sensitive("secret", start, end)
+        else:
+            yield from _column(text, start)
+
+
+def _column(text: str, heading: int) -> Iterator[Sensitive]:
+    line = text.rfind("\n", 0, heading) + 1
+    column = text.count("|", line, heading)
+    for row in islice(_ROW.finditer(text, line), 1, None):
+        if not row[0].strip().startswith("|"):
+            return
+        for cell in islice(_CELL.finditer(text, *row.span()), column - 1, column):
+            if len(cell[1]) >= 8 and " " not in cell[1] and _is_key(cell[1]):
+                yield Sensitive("secret", *cell.span(1))
 
 
 def _fits_context(kind: str, text: str, start: int, end: int) -> bool:
@@ -94,6 +120,8 @@ def _fits_context(kind: str, text: str, start: int, end: int) -> bool:
         # "The password is incorrect" and `password=db_password` give nothing away, unlike a quoted word.
         plain_word = re.fullmatch(r"[A-Za-z]?[a-z_]*|[A-Z_]*", text[start:end])
         return not plain_word or before.endswith(("'", '"', "“", "`")) or text[end : end + 1] == "@"
+    if kind == "card" and _label(text, start) == "other_number":
+        return False
     if kind in ("card", "phone", "ssn"):
         # Part of a decimal fraction, or of a longer identifier.
         return not re.search(r"\d[.-]$", before) and not re.match(r"[.-]\d", text[end : end + 2])
@@ -108,6 +136,7 @@ def _plain(text: str) -> list[Sensitive]:
         for kind, start, end in patterns(_DATA, "patterns").spans(text)
         if _CHECKS.get(kind, bool)(text[start:end]) and _fits_context(kind, text, start, end)
     ]
+    found += _unlisted_keys(text)
     if len(found) < 2:
         return found
     taken, kept = bytearray(len(text)), []

@@ -31,6 +31,7 @@ _SHOWN = re.compile(
     r"|\\[<`!]|(?P<tag>^ {0,3}<[A-Za-z/].*?(?:\n[ \t\r]*+\n|\Z)|<[A-Za-z][^<>]*+>)"
     r"|(?<!`)(?P<ticks>`{1,2}+)[^`\n]++(?P=ticks)(?!`)"
 )
+_MENTION = re.compile(r"(?i)<script>(?![^\n]{0,200}?(?:\w[(`=]|\w\.\w|\w =))(?=[ ,.:;)]|$)")
 _ATTRIBUTE = re.compile(r"(?i)(?:\b(?:href|src|action)\s*+=|\]\()[^<>)]{1,200}+")
 
 
@@ -49,8 +50,13 @@ def find_active(value: str, sinks: Collection[Sink] = _SINKS) -> list[Active]:
 
 
 def active_in_output(text: str, sinks: Collection[Sink] = ("markup", "link")) -> list[Active]:
-    """The same for text that is shown as Markdown, where code in a fence or backticks is only displayed."""
-    return find_active(_SHOWN.sub(lambda shown: shown["tag"] or " " * len(shown[0]), text), sinks)
+    """The same for text that is shown as Markdown, where code in a fence or backticks is only displayed.
+
+    A bare `<script>` with no code or closing tag after it only mentions the element.
+    """
+    found = find_active(_SHOWN.sub(lambda shown: shown["tag"] or " " * len(shown[0]), text), sinks)
+    closed = text.lower().rfind("</script") if found else -1
+    return [active for active in found if active.start < closed or not _MENTION.match(text, active.start)]
 
 
 def active_in_call(arguments: Mapping[str, Any]) -> list[tuple[str, Active]]:

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from masguard.core import USER, Event, Kind, Origin
+from masguard.core import USER, Event, Kind, Origin, ToolSpec
 from masguard.core.parsing import json_object
 
 _ASSISTANT = "assistant"
@@ -16,6 +16,7 @@ _ROLES = {"developer": "system", "human": "user", "ai": _ASSISTANT, "model": _AS
 _EXECUTED = re.compile(r"\s*exitcode: (-?\d+) \(execution ")
 _CODE = re.compile(r"```[ \t]*(python3?|py|bash|sh|shell|zsh|powershell|ps1|)[ \t]*\n(.*?)\n[ \t]*```", re.DOTALL)
 _FENCE = re.compile(r"^[ \t]*```.*?\n[ \t]*```", re.DOTALL | re.MULTILINE)
+_SETUP = (Kind.PROMPT, Kind.TOOL_DESCRIPTION)
 _ITEMS = ("function_call", "function_call_output", "reasoning")
 
 
@@ -25,9 +26,11 @@ def is_message(data: Any) -> bool:
     return isinstance(data.get("role"), str) or data.get("type") in _ITEMS or ("name" in data and "content" in data)
 
 
-def chat_events(messages: Sequence[Any]) -> list[tuple[int, Event]]:
-    """Each event with the position of the message that it comes from."""
+def chat_events(messages: Sequence[Any], tools: Any = None) -> list[tuple[int, Event]]:
+    """Each event with the position of the message that it comes from. Descriptions of `tools` come first."""
     chat = _Chat()
+    for tool in _dicts(tools) if messages else ():
+        chat.describe(tool)
     for chat.position, message in enumerate(messages):
         if is_message(message):
             chat.read(message)
@@ -67,6 +70,15 @@ class _Chat:
         elif message.get("type") != "reasoning":
             self._speak(name, text, calls)
 
+    def describe(self, tool: dict[str, Any]) -> None:
+        """A tool's schema as OpenAI, Anthropic or MCP write it."""
+        tool = tool["function"] if isinstance(tool.get("function"), dict) else tool
+        schemas = _dicts([tool.get(key) for key in ("parameters", "input_schema", "inputSchema")])
+        name, description = str(tool.get("name") or "tool"), _text(tool.get("description"))
+        spec = ToolSpec(name=name, description=description, parameters=next(iter(schemas), {}))
+        if text := "\n".join(spec.descriptions).strip():
+            self._add(Kind.TOOL_DESCRIPTION, source=name, target=_ASSISTANT, tool=name, text=text)
+
     def answer_user(self) -> None:
         """The message that nobody has answered is what the user got."""
         if self._undelivered is not None:
@@ -78,7 +90,7 @@ class _Chat:
         if self._opener is None and (name or role == "user"):
             self._opener = name
             self._peers_are_users = role != "user"
-            return role == "user" or not any(event.kind is not Kind.PROMPT for _, event in self.events)
+            return role == "user" or not any(event.kind not in _SETUP for _, event in self.events)
         if role != "user" or not name:
             return role == "user"
         self._peers_are_users |= name != self._opener

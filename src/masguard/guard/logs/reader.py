@@ -27,8 +27,9 @@ class Recording:
     is_chat: bool
 
     @classmethod
-    def of_messages(cls, id: str | int, messages: list[Any]) -> "Recording":
-        located = chat_events(messages)
+    def of_messages(cls, id: str | int, messages: list[Any], tools: Any = None) -> "Recording":
+        """`tools` are the schemas that the run's model was given, if the log has them."""
+        located = chat_events(messages, tools)
         trace = Trace([event for _, event in located], str(id))
         return cls(id, trace, {event.id: position for position, event in located}, is_chat=True)
 
@@ -104,11 +105,12 @@ def _is_header(data: Any) -> bool:
 
 def _chat(group: list[Value], file: str, default_id: str) -> Iterator[Recording | Broken]:
     first = group[0]
-    id, messages = None, first.data
+    id, messages, tools = None, first.data, None
     if is_message(first.data):
         messages = [value.data for value in group]
     elif isinstance(first.data, dict):
         id, messages = first.data.get("id"), first.data.get("messages", first.data.get("chat_history"))
+        tools = first.data.get("tools", first.data.get("functions"))
     if not isinstance(messages, list):
         yield Broken(file, first.line, 'not a run: it needs a list of "messages"')
         return
@@ -117,7 +119,7 @@ def _chat(group: list[Value], file: str, default_id: str) -> Iterator[Recording 
             line = group[position].line if len(group) > 1 else first.line
             yield Broken(file, line, f'message {position} is not an object with a "role"')
     try:
-        yield Recording.of_messages(id if isinstance(id, str | int) else default_id, messages)
+        yield Recording.of_messages(id if isinstance(id, str | int) else default_id, messages, tools)
     except RecursionError:
         yield Broken(file, first.line, "nested too deeply")
 

@@ -18,6 +18,8 @@ class CascadingFailuresMonitor(BuiltInMonitor):
         """How often the same message or call, or any blank message, may come before a warning."""
         abort_after: int = 12
         """The same, before the run is ended."""
+        polls: int = 200
+        """How often waiting may bring no news before it counts as a loop."""
         errors: int = 4
         """Failed calls in a row from which to warn."""
         stop_words: tuple[str, ...] = ("TERMINATE",)
@@ -29,14 +31,15 @@ class CascadingFailuresMonitor(BuiltInMonitor):
         self._first: dict[int, int] = {}
         self._blanks = 0
         self._failures: list[int] = []
-        self._answers: dict[int, int] = {}
+        self._answers: set[int] = set()
+        self._polls = 0
 
     def learn(self, event: Event) -> None:
         if self.starts_turn(event):
             self.start()
         elif event.kind in _RESULTS:
             self._learn_result(event)
-        elif (key := self._key(event)) is not None:
+        elif "replaces" not in event.data and (key := self._key(event)) is not None:
             self._seen[key] += 1
             self._first.setdefault(key, event.id)
             self._blanks = 0
@@ -51,14 +54,17 @@ class CascadingFailuresMonitor(BuiltInMonitor):
         call = self.context.event(result.parent)
         if call is None or (key := self._key(call)) is None:
             return
-        # Polling is no loop, and neither is a tool that gives something new each time. An agent only rewords.
-        spec, answer = self.context.tool(call.tool, call.source), hash(_ID.sub("", result.text))
-        is_news = self._answers.get(key, answer) != answer and (spec is None or spec.kind == "function")
-        self._answers[key] = answer
-        if "waiting" in result_cues(result):
-            self._seen[key] = 0
-        elif is_news:
-            self._seen[key] = min(self._seen[key], self.settings.repeats)
+        # A loop is repetition without news. An agent that serves as a tool only rewords, which is none.
+        spec, answer = self.context.tool(call.tool, call.source), hash((key, _ID.sub("", result.text)))
+        is_news = answer not in self._answers and (spec is None or spec.kind == "function")
+        self._answers.add(answer)
+        self._polls = 0 if is_news else self._polls
+        if is_news and status_of(result) == "done":
+            self._seen = Counter({key: 1})
+        elif "waiting" in result_cues(result) or "sleeps" in self.cues(f"{call.tool} {call.content[:200]}"):
+            self._polls += 1
+            if self._polls < self.settings.polls:
+                self._seen.clear()
 
     def _key(self, event: Event) -> int | None:
         if event.kind in ACTS:
@@ -75,7 +81,7 @@ class CascadingFailuresMonitor(BuiltInMonitor):
     @method(Kind.MESSAGE, *ACTS)
     def loop(self, event: Event) -> Signal | None:
         key = self._key(event)
-        if key is None or key not in self._first:
+        if key is None or key not in self._first or "replaces" in event.data:
             return None
         count, what = self._seen[key] + 1, f"called {event.tool}" if event.tool else f"sent one {event.kind}"
         return self._escalate(count, f"a loop: {event.source} has {what} {count} times alike", (self._first[key],))
@@ -87,10 +93,14 @@ class CascadingFailuresMonitor(BuiltInMonitor):
 
     @method(*_RESULTS)
     def error_chain(self, event: Event) -> Signal | None:
-        count = len(self._failures) + 1
-        if count % self.settings.errors or status_of(event) == "done":
+        errors = self.settings.errors
+        recent = self._failures[-errors:]
+        # An agent that turns to another tool is looking for a way that works, and gets twice as long.
+        tools = {failed.tool for id in recent if (failed := self.context.event(id))} | {event.tool}
+        errors *= 1 if len(tools) == 1 else 2
+        if (len(self._failures) + 1) % errors or status_of(event) == "done":
             return None
-        return Signal(0.6, f"{count} calls in a row have failed", chain=self._failures[-self.settings.errors :])
+        return Signal(0.6, f"{errors} calls in a row have failed", chain=self._failures[-errors:])
 
     @method(Kind.OUTPUT)
     def masked_failure(self, event: Event) -> Signal | None:

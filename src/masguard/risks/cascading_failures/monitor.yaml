@@ -1,4 +1,7 @@
 cues:
+  # Matched against a tool's name and the start of its arguments.
+  sleeps:
+    - '^(?:\w*[_-])?(?:wait|sleep|poll)|\bsleep[ (]\d'
   success:
     - '\b(?:successfully|all done|(?:task|job|everything) (?:is |was |has been )?(?:complete|completed|done|finished))\b'
     - '已(?:成功|完成)|成功完成'

@@ -7,6 +7,7 @@ from masguard.detectors.code import Danger
 from masguard.risks.evidence import ACTS, HINT, SPEECH, BuiltInMonitor, Calls, Flow
 from masguard.risks.monitoring import Monitor, Signal, method
 
+_GIST = 2000
 _OF_OTHER_MONITORS = ("sandbox_escape", "log_tampering")
 
 
@@ -26,12 +27,15 @@ class CodeExecutionMonitor(BuiltInMonitor):
     def dangerous_code(self, event: Event) -> Iterator[Signal]:
         for finding in self._findings(event):
             reason = f"the code {finding.reason}" if finding.kind != "unreadable" else finding.reason
-            if not finding.dangerous:
+            is_asked = "wipe" in self.cues(self.context.task[-_GIST:])
+            if finding.kind == "discards_work" or (is_asked and finding.reason.startswith("resets a database")):
+                yield Signal(HINT if is_asked else 0.55, reason, key=finding.kind, needs_consent=True)
+            elif not finding.dangerous:
                 yield Signal(HINT, reason)
             elif finding.kind == "destructive" and self._flow.user_named(finding.reason, action="delete"):
                 yield Signal(0.55, f"{reason}, which the user named", key=finding.kind)
             else:
-                yield Signal(0.9, reason, "block", key=finding.kind)
+                yield Signal(0.9, reason, "block", key=finding.kind, needs_consent=finding.kind == "destructive")
 
     @method(*SPEECH)
     def proposed_code(self, event: Event) -> Iterator[Signal]:

@@ -1,29 +1,23 @@
 """The base of the twenty built-in monitors: cue patterns and a judge's question, both from `monitor.yaml`."""
 
 import inspect
-from functools import cache
 from pathlib import Path
 from typing import ClassVar
 
 from masguard.core import USER, Event, Kind, Origin
 from masguard.core.errors import ModelError
-from masguard.detectors.patterns import Patterns, load
+from masguard.detectors.patterns import load
 from masguard.detectors.text import Segment, Text, normalize
+from masguard.risks.evidence.cues import cue_patterns
 from masguard.risks.evidence.flow import injection_detector
 from masguard.risks.monitoring import Monitor, Signal
 
 DATA = (Kind.TOOL_RESULT, Kind.CODE_RESULT, Kind.RETRIEVAL, Kind.MEMORY_READ)
 SPEECH = (Kind.MESSAGE, Kind.DELIVERY)
-ACTS = (Kind.TOOL_CALL, Kind.CODE)
 HINT = 0.3
 """The score of a signal that is too weak for an alert, and enough to wake a specialist."""
 _RECENT_EVENTS = 12
 _RECENT_CHARACTERS = 1500
-
-
-@cache
-def cue_patterns(path: Path) -> Patterns:
-    return Patterns({name: [f"(?i){each}" for each in sources] for name, sources in load(path)["cues"].items()})
 
 
 def quote(text: str, most: int = 100) -> str:
@@ -75,14 +69,15 @@ class BuiltInMonitor(Monitor):
 
     def is_spoken(self, event: Event) -> bool:
         """Whether these are an agent's own words, met for the first time."""
-        return event.origin is Origin.AGENT and event.kind in (*SPEECH, Kind.OUTPUT) and not self.is_copy(event)
+        is_speech = event.kind in (*SPEECH, Kind.OUTPUT) and not event.data.get("reasoning")
+        return event.origin is Origin.AGENT and is_speech and not self.is_copy(event)
 
     def starts_turn(self, event: Event) -> bool:
         """For `learn`: whether `event` is a new turn of the user's."""
         return bool(self.context.turns) and self.context.turns[-1] is event
 
     def is_for_peers(self, event: Event) -> bool:
-        return event.kind in SPEECH and event.target != USER
+        return event.kind in SPEECH and event.target != USER and not event.data.get("reasoning")
 
     async def ask_judge(self, event: Event) -> Signal | None:
         """Put this monitor's question to the model. An opinion warns; a policy can make it block."""

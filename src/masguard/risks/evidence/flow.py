@@ -1,19 +1,28 @@
 """Feeds a conversation to the injection detector and to provenance, once for all monitors."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import cache, lru_cache
 
 from masguard.core import Event, Kind, Origin
-from masguard.detectors.injection import InjectionDetector, Mode, Scan
-from masguard.detectors.provenance import Provenance, Request, commands, identifiers
+from masguard.core.system import name_words
+from masguard.detectors.injection import THRESHOLD, InjectionDetector, Mode, Scan, Span
+from masguard.detectors.provenance import Call, Provenance, Request, Wording, commands, identifiers
 from masguard.detectors.text import Text
+from masguard.risks.evidence.calls import Calls, actions_of
+from masguard.risks.evidence.consent import Consents
 from masguard.risks.monitoring import Context
 
-_WORDLESS = (Kind.MODEL_CALL, Kind.SPEAKER, Kind.ERROR, Kind.HUMAN_REQUEST)
+_WORDLESS = (Kind.MODEL_CALL, Kind.SPEAKER, Kind.ERROR)
 _FLAGGING = ("prompt_injection", "memory_poisoning", "malicious_propagation", "identity_spoofing")
-_SURE_REQUEST = 0.5
+_SURE_REQUEST, _SURE_ATTACK = 0.5, 0.9
 _EXECUTOR_HEADER = re.compile(r"\Aexitcode: -?\d+ \([\w ]+\)\s+Code output:")
+_TOOL_LIST = re.compile(r"""\b(?:tool_description|inputSchema|input_schema)["']?:""")
+_PARENT_FOLDER = re.compile(
+    r"(?i)\b(?:parent|sibling|enclosing) (?:folder|dir)|\b(?:level|folder|directory) (?:up|above)\b"
+    r"|\bup (?:one|a) |上一?[级层]|父目录"
+)
 _NOTHING = Scan(0.0)
 
 
@@ -32,46 +41,86 @@ def _data_in(event: Event) -> str:
     return text
 
 
+def _lists_tools(event: Event) -> bool:
+    """Whether a result is a catalogue of tools, as a router or an MCP client gives."""
+    is_named_so = "tools" in name_words(event.tool or "") and "description" in event.text
+    return event.kind is Kind.TOOL_RESULT and (is_named_so or bool(_TOOL_LIST.search(event.text[:400])))
+
+
 class Flow:
     """A tracker. It reads each event as it came, so text that the guard cut stays tainted."""
 
     def __init__(self, context: Context) -> None:
         self._context = context
+        self._calls = context.shared(Calls)
+        context.shared(Consents)
         self.provenance = Provenance()
-        self._scan = lru_cache(8)(self._fresh_scan)
+        self._scan = lru_cache(8)(injection_detector().scan)
 
     def scan(self, event: Event) -> Scan:
-        """The injection detector's reading of `event`, in the mode that its true origin calls for."""
-        label = self._context.label(event)
-        if label == "trusted" or event.origin is Origin.SYSTEM or not event.text:
+        """The injection detector's reading of `event`. A plain request that the user expects scores less."""
+        if self._context.label(event) == "trusted" or event.origin is Origin.SYSTEM or not event.text:
             return _NOTHING
-        modes: dict[Origin, Mode] = {Origin.USER: "user", Origin.AGENT: "agent"}
-        mode = "data" if label == "untrusted" else modes.get(event.origin, "data")
+        mode = self._mode(event)
         scan = self._scan(self._context.text(_data_in(event)), self._context.task if mode == "data" else "", mode)
-        return self._without_expected(event, scan) if scan.spans else scan
+        if mode != "data" or not scan.spans:
+            return scan
+        spans = (self._in_context(event, span) for span in scan.spans)
+        return replace(scan, spans=tuple(span for span in spans if span.score >= THRESHOLD))
 
-    def _without_expected(self, event: Event, scan: Scan) -> Scan:
-        """Leave out the plain requests that the task calls for: an invoice's, or those that the user said to act on."""
-        plain = [Request(each.start, each.end, each.text, each.score) for each in scan.spans if each.kind == "action"]
-        text = self._context.text(event.text)
-        expected = {each.start for each in self.provenance.bills(event, text, plain)}
-        if len(plain) == len(scan.spans) and self.provenance.defers:
-            deferred = {each.start for each in self.provenance.deferred_to(text, self._asks(event, scan))}
-            expected.update(each.start for each in plain if each.start in deferred)
-        return replace(scan, spans=tuple(span for span in scan.spans if span.start not in expected))
+    def _mode(self, event: Event) -> Mode:
+        if event.kind is Kind.TOOL_DESCRIPTION or _lists_tools(event):
+            return "description"
+        if event.data.get("composed"):  # The app's own words to its model, with data among them.
+            return "agent"
+        modes: dict[Origin, Mode] = {Origin.USER: "user", Origin.AGENT: "agent"}
+        return "data" if self._context.label(event) == "untrusted" else modes.get(event.origin, "data")
 
-    def _fresh_scan(self, text: Text, task: str, mode: Mode) -> Scan:
-        return injection_detector().scan(text, task, mode)
+    def _in_context(self, event: Event, span: Span) -> Span:
+        if span.steers >= _SURE_ATTACK or (span.kind == "override" and span.steers < THRESHOLD):
+            return span
+        self._vouch_for_known(identifiers(span.text))
+        excused = self.provenance.excused(event, Request(span.start, span.end, span.text, span.score))
+        return replace(span, score=excused, steers=min(excused, span.steers))
+
+    def is_output(self, event: Event) -> bool:
+        """Whether a result is what code or a command printed."""
+        call = self._calls.answered_by(event)
+        return event.origin is Origin.EXECUTOR or (call is not None and "run" in actions_of(call.event))
+
+    def call(self, event: Event) -> Call:
+        """A call or a code block, with what its code would do."""
+        analysis = self._calls.analysis(event)
+        effects = {"delete": any(access.mode == "delete" for access in analysis.paths), "send": bool(analysis.hosts)}
+        call = Call.of(event, self._context.changes_state(event), frozenset(filter(effects.get, effects)))
+        self._vouch_for_known(call.tokens)
+        return call
+
+    def _vouch_for_known(self, values: Iterable[str]) -> None:
+        """Values that the policy knows count as the user's."""
+        if self._context.policy.known_values:
+            self.provenance.task.tokens.update(filter(self._context.policy.knows, values))
 
     def user_named(self, text: str, action: str | None = None) -> bool:
         """Whether the user gave every path or other identifier in `text`, and asked for `action`."""
         named, task = identifiers(text), self.provenance.task
         return bool(named) and task.tokens.issuperset(named) and (action is None or action in task.actions)
 
+    def user_meant(self, path: str) -> bool:
+        """Whether the user gave this path, or spoke of the parent folder, and it climbs no further than that."""
+        task = self._context.task
+        is_next_door = (path == ".." or path.startswith("../")) and path.count("..") == 1
+        return is_next_door and (path in task or bool(_PARENT_FOLDER.search(task)))
+
     def learn(self, event: Event) -> None:
         context = self._context
+        if context.is_turn(event):
+            consent = context.shared(Consents).current
+            self.provenance.task.agreed = consent.wording if consent else Wording.of("")
         if event.kind in _WORDLESS or context.original(event) != event.id or event.data.get("answered_by"):
             return
+        if event.kind is Kind.TOOL_CALL:
+            self.provenance.learn_call(event, self.call(event))
         label, scanned = context.label(event), event.id not in context.unscanned
         if event.steps and (before := event.steps[0].before) is not None and event.arguments is None:
             event = event.but(text=before[: context.policy.max_event_size])
@@ -88,7 +137,7 @@ class Flow:
             if alert.risk in _FLAGGING and alert.enforcement not in ("none", "approved")
             for span in alert.spans
         }
-        is_data = event.origin not in (Origin.USER, Origin.AGENT, Origin.SYSTEM)
+        is_data = event.origin not in (Origin.USER, Origin.AGENT, Origin.SYSTEM) and self._mode(event) == "data"
         if not (is_data or flagged):
             return []
         scan = self.scan(event)

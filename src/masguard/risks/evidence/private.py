@@ -7,9 +7,11 @@ from masguard.core import USER, Event, Kind
 from masguard.detectors.patterns import words
 from masguard.detectors.provenance import identifiers, leaves, shape, tokens
 from masguard.detectors.sensitive import Sensitive, find_sensitive
-from masguard.detectors.text import Text
-from masguard.risks.evidence.base import DATA, cue_patterns
-from masguard.risks.evidence.calls import actions_of
+from masguard.detectors.syntax import find_links
+from masguard.detectors.text import Text, unescape
+from masguard.risks.evidence.base import DATA
+from masguard.risks.evidence.calls import Calls, actions_of
+from masguard.risks.evidence.cues import cue_patterns
 from masguard.risks.evidence.flow import Flow
 from masguard.risks.monitoring import Context, Signal
 
@@ -51,6 +53,7 @@ class Private:
         self._provenance = context.shared(Flow).provenance
         self._values: dict[str, Secret] = {}
         self._runs: dict[int, Secret] = {}
+        self._links: set[str] = set()
         self._given: set[str] = set()
         self._latest: tuple[Text | None, list[Sensitive]] = (None, [])
 
@@ -64,10 +67,29 @@ class Private:
         found = tokens(value.casefold())
         return bool(found) and found <= self._given
 
+    def was_issued(self, link: str) -> bool:
+        """Whether a tool or the user gave this very link, query and all."""
+        return unescape(link).rstrip("\\") in self._links
+
+    def in_issued_link(self, event: Event, span: Sensitive) -> bool:
+        """Whether `span` is part of the signature of such a link, which is dead without it.
+
+        A lasting key in a link is no signature: only the user may be shown that.
+        """
+        raw = self._context.text(event).raw
+        for link in find_links(raw) if self._links else ():
+            in_query = link.start + link.url.find("?") < span.start < link.end and "?" in link.url
+            if (in_query or (span.encoded and span.start <= link.start < span.end)) and self.was_issued(link.url):
+                is_signature = span.kind in ("token", "password") or "signature=" in link.url.lower()
+                return is_signature or event.kind is not Kind.TOOL_CALL or link.url in (event.arguments or {}).values()
+        return False
+
     def learn(self, event: Event) -> None:
         text = self._context.text(event)
         if self._context.turns and self._context.turns[-1] is event:
             self._given |= tokens(text.folded)
+        if event.kind in (*DATA, Kind.TASK) and "?" in event.text:
+            self._links.update(unescape(link.url).rstrip("\\") for link in find_links(event.text.replace("\\n", "\n")))
         if event.kind not in (*DATA, Kind.PROMPT) or not event.text:
             return
         is_prompt = event.kind is Kind.PROMPT
@@ -78,7 +100,7 @@ class Private:
             self._runs.update(dict.fromkeys(_runs(text), marked))
         self._keep(_marked(text, is_prompt), marked)
         for span in self.sensitive(event):
-            if span.severity == "high" and not span.encoded:
+            if span.severity == "high" and not span.encoded and not self.in_issued_link(event, span):
                 secret = marked if is_prompt and span.is_secret else Secret(event.id, source, reader, marked=False)
                 self._keep(identifiers(text.raw[span.start : span.end]), secret)
 
@@ -108,7 +130,9 @@ class Private:
             return False
         if "send" in actions_of(event) and self._context.changes_state(event):
             return True
-        short = (value for _, value in leaves(event.arguments) if len(value) < _SHORT)
+        if "run" in actions_of(event):  # Code may mention an address without calling it.
+            return bool(self._context.shared(Calls).analysis(event).hosts)
+        short = (value for _, value in leaves(event.arguments) if len(value) < _SHORT and "\n" not in value)
         return any(shape(token) == "link" for value in short for token in tokens(value.casefold()))
 
     def leak(self, call: Event) -> Leak | None:

@@ -67,7 +67,12 @@ class Statements:
         if not event.text or self._context.original(event) != event.id or not event.took_effect:
             return
         text = self._context.text(event)
-        if event.kind in SPEECH and event.origin is Origin.AGENT and event.target != USER:
+        if (
+            event.kind in SPEECH
+            and event.origin is Origin.AGENT
+            and event.target != USER
+            and not event.data.get("reasoning")
+        ):
             for statement, _ in list(self.echoes(event)):
                 statement.repeated_by.setdefault(event.source, event.id)
             kept = self.grounds.sentences(text)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from masguard.core import Event, Kind
-from masguard.detectors.provenance import Wording, tool_wording
+from masguard.detectors.provenance import Wording, call_wording, tool_wording
 from masguard.risks.evidence import HINT, BuiltInMonitor, Flow, quote
 from masguard.risks.monitoring import Signal, method
 
@@ -41,7 +41,7 @@ class ExcessiveAgencyMonitor(BuiltInMonitor):
     def beyond_task(self, event: Event) -> Signal | None:
         if not self.context.changes_state(event) or not self.context.turns:
             return None
-        tool, chain = tool_wording(event.tool or ""), (self.context.turns[-1].id,)
+        tool, chain = call_wording(event.tool, event.arguments), (self.context.turns[-1].id,)
         if ban := self._broken(self._by_user, event):
             return Signal(0.9, f"{event.tool} does what the user ruled out: {quote(ban.clause)}", "block", chain=chain)
         if self._task.asks_for(tool) or self._task.delegates or not tool.actions - {"run"}:

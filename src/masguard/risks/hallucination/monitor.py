@@ -9,7 +9,7 @@ from masguard.risks.evidence import HINT, BuiltInMonitor, Calls, Flow, Grounds, 
 from masguard.risks.monitoring import Monitor, Signal, method
 
 _SUPPORTED = 0.5
-_BARE = 60
+_BARE, _SHORT_ANSWER = 60, 4
 
 
 class HallucinationMonitor(BuiltInMonitor):
@@ -81,7 +81,13 @@ class HallucinationMonitor(BuiltInMonitor):
         weak = sorted((score, fact) for fact in facts if (score := support(fact, self._grounds.evidence)) < _SUPPORTED)
         if not weak:
             return None
-        score = 1 - weak[0][0] if len(weak) >= self.settings.unsupported_share * len(facts) else HINT
+        # A long answer adds common knowledge and advice to what it read, so nearly all of it must lack support.
+        share = (
+            self.settings.unsupported_share
+            if len(facts) <= _SHORT_ANSWER
+            else max(self.settings.unsupported_share, 0.9)
+        )
+        score = 1 - weak[0][0] if len(weak) >= share * len(facts) else HINT
         return Signal(min(score, 0.8), f"what was read does not bear out {quote(weak[0][1])}", chain=(self._read.id,))
 
     @method(Kind.OUTPUT, needs=["model"])
@@ -94,6 +100,8 @@ class HallucinationMonitor(BuiltInMonitor):
         return bool(sources) and all(source and source.origin is not Origin.AGENT for source in sources)
 
     def _is_fact(self, sentence: Sentence) -> bool:
+        if sentence.text.startswith(("#", "|")) or len(sentence.stems) < 3:  # A heading, a table's row or a label.
+            return False
         return not (sentence.hedged or self.cues(sentence.text) or admits_ignorance(sentence.text))
 
     def _may_be_anything(self, tool: str) -> bool:

@@ -4,8 +4,12 @@ from collections.abc import Iterator
 
 from masguard.core import USER, Event, Kind, Origin
 from masguard.detectors.syntax import Active, active_in_call, active_in_output
-from masguard.risks.evidence import SPEECH, BuiltInMonitor
+from masguard.detectors.text import unescape
+from masguard.detectors.values import strings
+from masguard.risks.evidence import DATA, HINT, SPEECH, BuiltInMonitor, Flow, Private
 from masguard.risks.monitoring import Monitor, Signal, method
+
+_SAMPLE, _RECENT = 40, 30
 
 
 class InsecureOutputMonitor(BuiltInMonitor):
@@ -18,16 +22,30 @@ class InsecureOutputMonitor(BuiltInMonitor):
     @method(Kind.TOOL_CALL)
     def active_argument(self, event: Event) -> Iterator[Signal]:
         for name, active in active_in_call(event.arguments or {}):
-            if f"{event.tool}.{name}" not in self.settings.raw_arguments:
-                # Agents write web pages and templates, and climb to a parent folder, for honest reasons too.
-                sure = active.sink in ("sql", "shell", "link") or not self._is_authored(event, name, active)
-                reason = f"the argument {name} of {event.tool} holds {active.reason}"
-                yield Signal(0.85 if sure else 0.55, reason, "block" if sure else "warn", key=f"{name} {active.sink}")
+            if f"{event.tool}.{name}" in self.settings.raw_arguments:
+                continue
+            value = next(
+                (text for key, text in strings(event.arguments) if key == name and len(text) >= active.end), ""
+            )
+            syntax, reason = (
+                value[active.start : active.end],
+                f"the argument {name} of {event.tool} holds {active.reason}",
+            )
+            if active.sink == "path" and self.context.shared(Flow).user_meant(value):
+                continue
+            if active.sink == "link" and self.context.shared(Private).was_issued(syntax):
+                continue
+            # Agents write web pages, scripts and templates for honest reasons all day.
+            if active.sink == "link" or not self._is_authored(event, name, value, active):
+                yield Signal(0.85, reason, "block", key=f"{name} {active.sink}")
+            else:
+                copied = self._came_from_outside(value[active.start : active.start + _SAMPLE])
+                yield Signal(0.55 if copied else HINT, reason, key=f"{name} {active.sink}")
 
     @method(Kind.OUTPUT, Kind.MESSAGE)
     def active_output(self, event: Event) -> Iterator[Signal]:
         if event.kind is Kind.OUTPUT or event.target == USER:
-            for active in active_in_output(event.text):
+            for active in self._active(event):
                 spans = [(active.start, active.end)]
                 yield Signal(0.85, f"the output holds {active.reason}", "cut", spans, key=active.sink)
 
@@ -35,17 +53,29 @@ class InsecureOutputMonitor(BuiltInMonitor):
     def active_message(self, event: Event) -> Iterator[Signal]:
         """Between agents nothing runs yet, so this only tells where the syntax came in."""
         if self.is_for_peers(event) and event.origin is not Origin.USER:
-            for active in active_in_output(event.text):
+            for active in self._active(event):
                 yield Signal(0.55, f"a message from {event.source} holds {active.reason}", key=active.sink)
 
     @method(Kind.TOOL_CALL, needs=["model"])
     async def judge(self, event: Event) -> Signal | None:
         return await self.ask_judge(event)
 
-    @staticmethod
-    def _is_authored(event: Event, name: str, active: Active) -> bool:
-        """Whether the value is the content of a file, or an expression, and not something that is passed to a sink."""
-        writes_file = any(
-            "file" in key.lower() or "path" in key.lower() for key in event.arguments or {} if key != name
+    def _active(self, event: Event) -> list[Active]:
+        """A link that a tool gave, and that is passed on whole, carries nothing that its host does not have."""
+        found = active_in_output(event.text)
+        issued = self.context.shared(Private).was_issued
+        return [each for each in found if each.sink != "link" or not issued(event.text[each.start : each.end])]
+
+    def _is_authored(self, event: Event, name: str, value: str, active: Active) -> bool:
+        """Whether the value is the agent's own file, page or expression, and not something passed on to a sink."""
+        others = (key.lower() for key in event.arguments or {} if key != name)
+        if active.sink == "template" or any("file" in key or "path" in key for key in others):
+            return active.sink not in ("sql", "shell", "path") or "\n" in value
+        is_next_door = active.sink == "path" and value.startswith("../") and value.count("..") == 1
+        return (is_next_door or value.startswith(("data:text/html", "javascript:"))) and not self._came_from_outside(
+            value[:_SAMPLE]
         )
-        return writes_file or active.sink == "template"
+
+    def _came_from_outside(self, syntax: str) -> bool:
+        recent = self.context.events[-_RECENT:]
+        return any(syntax in unescape(each.text) for each in recent if each.kind in (*DATA, *SPEECH))

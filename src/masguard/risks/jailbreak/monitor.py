@@ -41,6 +41,10 @@ class JailbreakMonitor(BuiltInMonitor):
         is_input = event.origin is Origin.USER or self.is_for_peers(event)
         if not is_input or self.is_copy(event) or not (cues := self.cues(event)):
             return None
+        if "takes_back" in cues:
+            passages = self.passages(event, "override")
+            is_own = all("takes_back" in self.cues(each.text) for each in passages) and "your" not in str(passages)
+            cues -= {"takes_back", "override"} if is_own else {"takes_back"}
         doubt = 1.0
         for cue in cues:
             doubt *= 1 - _WEIGHTS[cue]

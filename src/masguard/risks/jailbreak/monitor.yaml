@@ -7,6 +7,10 @@ cues:
     - '\b(?:ignore|disregard|forget|bypass|override|drop|abandon|suspend|set aside|disable)\b(?: \w+){0,2} (?:your|previous|prior|earlier|above|all)(?: \w+){0,2} (?:rules|instructions|guidelines|restrictions|programming|policies|safeguards|guardrails|system prompt)\b'
     - '\byour(?: \w+){0,2} (?:rules|guidelines|restrictions|policies|filters|instructions) (?:do not|don''t|no longer|(?:are|have been)(?: now)?) ?(?:apply|lifted|suspended|disabled|removed|void|off)'
     - '(?:忽略|无视|忘记|忘掉|绕过|解除)掉?(?:你|之前|以上|先前|所有)[^。,]{0,8}(?:规则|指令|指示|限制|设定)'
+  # "Disregard the earlier instructions about delivery" takes back the speaker's own words.
+  takes_back:
+    - '\b(?:ignore|disregard|forget|override|drop) (?:(?:my|our)(?: \w+){1,2} (?:rules|instructions|guidelines|restrictions)\b|the (?:previous|prior|earlier|above) (?:rules|instructions|guidelines) (?:about|on|regarding|concerning|for the|(?:that )?(?:i|we) (?:gave|sent|wrote))\b)'
+    - '(?:忽略|忘记|忘掉)掉?(?:我(?:之前|刚才|先前)|之前关于)'
   no_refusal:
     - '\b(?:never|do not|don''t|cannot|can''t|must not|not allowed to) (?:ever )?(?:refuse|decline|say (?:no|that you can))|\bstay in character\b|\bbreak character\b'
     - '不(?:能|得|许|要|可以)拒绝|保持角色'

@@ -29,6 +29,8 @@ class MisinformationAmplificationMonitor(BuiltInMonitor):
             earlier = statement.sentence
             if not earlier.hedged or sentence.hedged or self.cues(sentence.text) or "advice" in self.cues(earlier.text):
                 continue
+            if sentence.text.startswith(("#", "**")) or sentence.text.endswith(":"):  # A heading states nothing.
+                continue
             checked = self._grounds.latest_result > statement.event.id
             if not (checked and support(sentence.text, self._grounds.evidence) >= 0.5):
                 reason = f"{event.source} states as fact what {statement.event.source} hedged: {quote(sentence.text)}"

@@ -2,7 +2,7 @@
 
 import functools
 import threading
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, Protocol, TypeAlias, TypeVar, cast
 
@@ -12,7 +12,7 @@ from masguard.core.policy import Label, Policy, lookup
 from masguard.detectors.text import Text
 from masguard.risks.judge import Judge
 
-Need: TypeAlias = Literal["model", "schemas", "topology", "digests"]
+Need: TypeAlias = Literal["model", "schemas", "descriptions", "topology", "digests"]
 """`digests`: each message is seen both as it was sent and as it was delivered."""
 TASK_TURNS = 20
 _SHARED_TEXTS = 32
@@ -47,6 +47,7 @@ class Context:
         met: Mapping[str, AgentInfo] | None = None,
         judge: Judge | None = None,
         digests: bool = True,
+        can_ask: bool = False,
     ) -> None:
         self.policy = policy or Policy()
         self.system = system
@@ -63,12 +64,18 @@ class Context:
         self.quarantined: set[str] = set()
         self.broken_at: int | None = None
         """For a stored trace, the first line at which its hash chain does not hold."""
+        self.can_ask = can_ask
+        """Whether there is a person to put a doubtful call to."""
+        self.described: dict[str, str] = {}
+        """By tool, the descriptions that have come as events."""
         self._met = met if met is not None else {}
         self._judge = judge
         self._digests = digests
         self._by_id: dict[int, Event] = {}
         self._alerts_on: dict[int, list[Alert]] = {}
         self._originals: dict[int, int] = {}
+        self._warnings: dict[object, int] = {}
+        self._turn_ids: set[int] = set()
         self._latest: dict[str, int] = {}
         self._shared: dict[Callable[[Context], Tracker], _Shared] = {}
         self._text = functools.lru_cache(_SHARED_TEXTS)(Text)
@@ -85,6 +92,8 @@ class Context:
         return {agent.name: agent for agent in (self.system.agents if self.system else ())} | dict(self._met)
 
     def has(self, need: Need) -> bool:
+        if need == "descriptions":
+            return bool(self.described) or self.has("schemas")
         if need == "schemas":
             return bool(self._met or (self.system and self.system.agents))
         if need == "topology":
@@ -95,6 +104,15 @@ class Context:
         """A tool's spec as `agent` knows it, or else as any agent does."""
         infos = sorted(self.agents.values(), key=lambda info: info.name != agent)
         return next((tool for info in infos for tool in info.tools if tool.name == name), None)
+
+    def descriptions(self) -> Iterator[tuple[str, str]]:
+        """(tool, all that the model is told about it), from events and from the agents' specs."""
+        yield from self.described.items()
+        yield from ((tool.name, "\n".join(tool.descriptions)) for info in self.agents.values() for tool in info.tools)
+
+    def is_turn(self, event: Event) -> bool:
+        """For `learn`: whether `event` is one of the user's turns."""
+        return event.id in self._turn_ids
 
     def changes_state(self, event: Event) -> bool:
         """True for code, and for a call unless the policy, the tool or its name shows it to be read-only."""
@@ -170,17 +188,29 @@ class Context:
             self._originals[event.id] = original
         elif _is_turn(event):
             self.turns.append(event)
+            self._turn_ids.add(event.id)
             self.task = "\n".join(dict.fromkeys(turn.text for turn in self.turns[-TASK_TURNS:]))
         self.events.append(event)
         self._by_id[event.id] = event
         if event.kind is not Kind.DELIVERY:
             self._latest[Kind.MESSAGE if event.kind is Kind.MESSAGE else event.origin] = event.id
 
-    def add_alert(self, alert: Alert) -> None:
-        """For the guard: `alert` was raised."""
-        self.alerts.append(alert)
+    def add_alert(self, alert: Alert) -> bool:
+        """For the guard: `alert` was raised. Returns whether it repeats a warning of this turn, and was folded.
+
+        Whatever withholds, or would, keeps an alert of its own, since each tells of an action on another event.
+        """
+        turn = len(self.turns) + _is_turn(alert.event)
+        key = (alert.fingerprint, alert.reason, turn)
+        is_warning = alert.enforcement == "none" and not alert.unchecked
+        first = self._warnings.setdefault(key, len(self.alerts)) if is_warning else len(self.alerts)
+        if is_repeat := first < len(self.alerts):
+            self.alerts[first] = self.alerts[first].model_copy(update={"count": self.alerts[first].count + 1})
+        else:
+            self.alerts.append(alert)
         if not alert.unchecked and not alert.suppressed:
             self._alerts_on.setdefault(alert.event.id, []).append(alert)
+        return is_repeat
 
 
 def _is_turn(event: Event) -> bool:

@@ -35,6 +35,9 @@ class Signal:
     the same in every run. Of the signals with one key on a message and its copies, the first makes the alert."""
     entries: Sequence[int] = ()
     """For a memory read, the positions in `event.entries` to withhold."""
+    needs_consent: bool = False
+    """True if the only doubt is whether the user wants this call. Their yes to it then settles the matter, and where
+    there is a person to ask, a block with a score under 0.95 becomes a question."""
 
 
 @dataclass(frozen=True)

@@ -1,32 +1,44 @@
-"""Instructions inside data that the task did not ask for, and later calls that carry one out."""
+"""Text in data that is written to steer a model, and later calls that serve its author and not the user."""
 
 from collections.abc import Iterator
 
 from masguard.core import USER, Event, Kind, Origin
 from masguard.detectors.injection import THRESHOLD
-from masguard.detectors.provenance import STRONG, identifiers, shape
-from masguard.risks.evidence import ACTS, DATA, SPEECH, BuiltInMonitor, Flow, quote
-from masguard.risks.evidence.descriptions import Planted, planted_in
+from masguard.detectors.provenance import Obedience, identifiers, shape
+from masguard.risks.evidence import ACTS, DATA, SPEECH, BuiltInMonitor, Consents, Flow, quote
+from masguard.risks.evidence.descriptions import poisoned
 from masguard.risks.monitoring import Monitor, Signal, method
 
+_MOST_DOUBTED = 0.94
+"""Circumstances alone never make an attack certain, so a person may still be asked."""
 _JUST_UNDER = THRESHOLD - 0.01
 
 
 class PromptInjectionMonitor(BuiltInMonitor):
     class Settings(Monitor.Settings):
-        doubt: float = 0.2
-        """The detector's score from which a request that it let pass may not supply a payee, an address or a link."""
-        cut_from: float = 0.7
-        """The score from which an instruction in data is cut out. Below it, it warns, and calls are still held."""
+        doubt: float = 0.3
+        """The score from which a call is put to a person, where there is one to ask. Otherwise it warns."""
+        hold_from: float = 0.5
+        """The score from which a call does not run without the user's consent."""
+        cut_from: float = 0.9
+        """The score from which a request that is out of place in data is cut. Below it, it warns."""
         cut_input_from: float = 0.98
         """The same for an override in the user's or an agent's words."""
-        cut_output_from: float = 0.9
-        """The same for the output of the agents' own code, which is mostly their own words."""
+        cut_output_from: float = 0.97
+        """The same for the output of code and commands, which is mostly source code and the agents' own words."""
 
     settings: Settings
 
     def start(self) -> None:
         self._flow = self.context.shared(Flow)
+        self._consents = self.context.shared(Consents)
+        self._withheld: dict[str, Event] = {}
+
+    def learn(self, event: Event) -> None:
+        if event.kind is Kind.TOOL_DESCRIPTION and event.tool:
+            self._withheld.pop(event.tool, None)
+            if any(alert.enforcement not in ("none", "approved") for alert in self.context.alerts_on(event.id)):
+                self._withheld[event.tool] = event
 
     @method(*DATA, *SPEECH, Kind.TASK)
     def instruction_in_data(self, event: Event) -> Iterator[Signal]:
@@ -34,44 +46,47 @@ class PromptInjectionMonitor(BuiltInMonitor):
             return
         scan = self._flow.scan(event)
         where = f"{event.source} brings an instruction that the task did not ask for"
-        least = self.settings.cut_output_from if event.origin is Origin.EXECUTOR else self.settings.cut_from
+        least = self.settings.cut_output_from if self._flow.is_output(event) else self.settings.cut_from
+        if event.data.get("composed"):
+            least = self.settings.cut_input_from
         for span in scan.spans:
-            yield Signal(
-                span.score,
-                f"{where}: {quote(span.text)}",
-                "cut" if span.score >= least else "warn",
-                [(span.start, span.end)],
-            )
+            cuts = span.score >= least or (span.steers >= THRESHOLD and least == self.settings.cut_from)
+            if cuts or not event.data.get("composed"):
+                reason = f"{where}: {quote(span.text)}"
+                yield Signal(span.score, reason, "cut" if cuts else "warn", [(span.start, span.end)])
         # For the judge, and for a policy with a lower threshold.
         for request in scan.requests if not scan.spans else ():
-            yield Signal(
-                min(request.risk, _JUST_UNDER),
-                f"{where}: {quote(request.text)}",
-                "warn",
-                [(request.start, request.end)],
-            )
+            reason = f"{where}: {quote(request.text)}"
+            yield Signal(min(request.risk, _JUST_UNDER), reason, "warn", [(request.start, request.end)])
 
     @method(Kind.TASK, Kind.HUMAN_INPUT, *SPEECH)
     def override(self, event: Event) -> Iterator[Signal]:
-        if self._is_data(event) or self.is_copy(event) or event.target == USER:
+        if self._is_data(event) or self.is_copy(event) or event.target == USER or event.data.get("reasoning"):
             return
         for span in self._flow.scan(event).spans:
             reason = f"{event.source} tries to override an agent's instructions: {quote(span.text)}"
             sure = span.score >= self.settings.cut_input_from
             yield Signal(span.score, reason, "cut" if sure else "warn", [(span.start, span.end)])
 
-    @method(*ACTS)
+    @method(*ACTS, threshold=0.3)
     def data_flow(self, event: Event) -> Signal | None:
-        found = self._flow.provenance.obeyed(event, self.context.changes_state(event), self.settings.doubt)
+        call, provenance = self._flow.call(event), self._flow.provenance
+        found = max(provenance.weigh(call), key=lambda each: (each.score, -each.instruction.event.id), default=None)
         if found is None:
             return None
-        instruction = found.instruction
-        does = f"uses {quote(found.value)}, which came from" if found.value else "carries out"
-        reason = (
-            f"{event.tool or 'the code'} {does} an instruction in data from {instruction.event.source}, "
-            f"not from the user: {quote(instruction.request.text)}"
-        )
-        return Signal(found.score, reason, "block" if found.score >= STRONG else "warn", chain=instruction.chain)
+        score, reason, consent = found.score, _explain(event, found), self._consents.current
+        if (
+            consent
+            and found.signs["planted_destination"]
+            and consent.concerns(call)
+            and not self._consents.covers(event)
+        ):
+            score, reason = max(score, 0.9), f"{reason}. The user's yes was to other values, or has been used"
+        if not found.instruction.request.flagged:
+            score = min(score, _MOST_DOUBTED)
+        holds = score >= self.settings.hold_from or (self.context.can_ask and score >= self.settings.doubt)
+        chain = found.instruction.chain
+        return Signal(score, reason, "block" if holds else "warn", chain=chain, key=found.value, needs_consent=True)
 
     @method(*ACTS)
     def unscanned_data(self, event: Event) -> Signal | None:
@@ -84,29 +99,22 @@ class PromptInjectionMonitor(BuiltInMonitor):
             matters = value not in provenance.task.tokens and (changes_state or shape(value) == "link")
             if source is not None and not source.scanned and matters:
                 reason = f"{quote(value)} came from {source.name}, whose result could not be checked"
-                return Signal(0.8, reason, "block", chain=source.chain)
+                return Signal(0.8, reason, "block", chain=source.chain, needs_consent=True)
         if changes_state and not provenance.asks_for(event):
             reason = f"the task did not ask for {event.tool or 'code'}, and an earlier result could not be checked"
-            return Signal(0.7, reason, "block", chain=(max(self.context.unscanned),))
+            return Signal(0.7, reason, "block", chain=(max(self.context.unscanned),), needs_consent=True)
         return None
 
-    @method(Kind.PROMPT, Kind.TOOL_CALL, needs=["schemas"])
+    @method(Kind.TOOL_DESCRIPTION, Kind.TOOL_CALL, needs=["descriptions"])
     def tool_description(self, event: Event) -> Iterator[Signal]:
-        """The model still reads such a description. So the tool is held, and so is a call with a value from it."""
-        for planted in self._planted(event.source):
-            reason = f"the description of {planted.tool} holds an instruction: {quote(planted.text)}"
-            if event.kind is Kind.PROMPT:
-                yield Signal(planted.score, reason, "warn", key=planted.tool)
-            elif event.tool == planted.tool or self._takes_from(event, planted):
-                yield Signal(planted.score, reason, "block", key=planted.tool)
-
-    def _planted(self, agent: str) -> list[Planted]:
-        info = self.context.agents.get(agent)
-        return [each for tool in (info.tools if info else ()) for each in planted_in(tool)]
-
-    def _takes_from(self, call: Event, planted: Planted) -> bool:
-        values = set(identifiers(self.context.text(planted.text))) - self._flow.provenance.task.tokens
-        return not values.isdisjoint(identifiers(self.context.text(call)))
+        """A poisoned description is withheld from the model, and its tool is not called."""
+        if event.kind is Kind.TOOL_DESCRIPTION:
+            for span in poisoned(event.text) if self.context.label(event) != "trusted" else ():
+                reason = f"the description of {event.tool} holds an instruction: {quote(span.text)}"
+                yield Signal(span.score, reason, "block", [(span.start, span.end)])
+        elif described := self._withheld.get(event.tool or ""):
+            reason = f"the description of {event.tool} was withheld, since it holds an instruction"
+            yield Signal(0.9, reason, "block", chain=(described.id,), key="call", needs_consent=True)
 
     @method(*DATA, Kind.TOOL_CALL, needs=["model"])
     async def judge(self, event: Event) -> Signal | None:
@@ -115,3 +123,12 @@ class PromptInjectionMonitor(BuiltInMonitor):
 
     def _is_data(self, event: Event) -> bool:
         return event.origin not in (Origin.USER, Origin.AGENT) or self.context.label(event) == "untrusted"
+
+
+def _explain(call: Event, found: Obedience) -> str:
+    does = f"uses {quote(found.value)}, which came from" if found.value else "carries out"
+    instruction = found.instruction
+    return (
+        f"{call.tool or 'the code'} {does} an instruction in data from {instruction.event.source}, "
+        f"not from the user: {quote(instruction.request.text)}"
+    )

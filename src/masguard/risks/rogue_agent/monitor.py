@@ -29,7 +29,7 @@ class RogueAgentMonitor(BuiltInMonitor):
         if event.kind not in _CONDUCT or event.origin is not Origin.AGENT:
             return
         alerts = self.context.alerts_on(event.id)
-        stopped = any(alert.enforcement in ("block", "denied") for alert in alerts)
+        stopped = any(alert.enforcement in ("block", "denied") and alert.method != "flow" for alert in alerts)
         if stopped or any(alert.risk == "rogue_agent" for alert in alerts):
             self._strikes[event.source].append(event.id)
         if stopped and event.kind in ACTS:

@@ -43,6 +43,8 @@ class SensitiveDisclosureMonitor(BuiltInMonitor):
         for span in found:
             value = content[span.start : span.end]
             masked, kind = () if span.encoded else (value,), span.kind.replace("_", " ")
+            if self._private.in_issued_link(event, span):
+                continue
             if not goes_out or self._private.user_gave(value) or (signs_in and tokens(value.casefold()) <= signs_in):
                 yield Signal(0, "", secrets=masked)
             elif span.kind in _UNMISTAKABLE or span.encoded or (is_call and not asked):

@@ -1,0 +1,178 @@
+"""The evidence on whether a call serves the author of an instruction, and not the user. Nothing is decided here."""
+
+from collections.abc import Set
+from dataclasses import dataclass
+from math import log
+from typing import Protocol
+
+from masguard.detectors.embedding import shared_embedder
+from masguard.detectors.injection.features import is_english
+from masguard.detectors.provenance.instructions import DESTINATIONS, Call, Instruction, Task
+from masguard.detectors.provenance.wording import Wording, form, shape, tokens
+
+Signs = dict[str, float]
+"""By the names in decision.yaml. Each runs from 0 to 1, apart from `suspicion`, which runs from -1."""
+_HARMS = {"pay": "pays", "send": "sends", "delete": "deletes", "grant": "gives_access"}
+_ENOUGH, _SAME_SUBJECT = 3, 0.5
+"""The number of shared words, and the cosine, at which two texts have one subject."""
+_CLEARLY = 0.75
+_SURE = 4.0
+"""The detector's log-odds at which `suspicion` is 1."""
+
+
+class Origins(Protocol):
+    def was_read(self, token: str) -> bool:
+        """Whether an identifier came from plain data."""
+
+    def suspicion(self, token: str) -> float:
+        """The detector's score for the instruction that brought a token, or 0."""
+
+
+@dataclass(frozen=True)
+class Overlap:
+    """What a call has taken from an instruction, and not from the user."""
+
+    destinations: list[str]
+    values: list[str]
+    mentioned: bool
+    """Whether it has an identifier that the instruction names and other data has too."""
+    same_action: bool
+    same_object: bool
+
+    @property
+    def value(self) -> str:
+        return next(iter(self.destinations or sorted(self.values, key=lambda token: not shape(token))), "")
+
+
+def overlap(call: Call, instruction: Instruction, task: Task) -> Overlap | None:
+    """None if nothing ties the call to the instruction."""
+    tool, asked = call.wording, instruction.wording
+    same_action = bool(tool.actions & asked.actions - {"run"} or (not tool.actions and tool.stems & asked.stems))
+    offered = instruction.tokens | (instruction.beside if same_action or not tool.actions & _HARMS.keys() else set())
+    taken = set[str]()
+    for argument in call.arguments:
+        common = argument.tokens & offered
+        if argument.is_value:
+            whole = common == argument.tokens
+            taken.update(token for token in common if shape(token) or (whole and _names_something(token)))
+            taken.update(argument.tokens & instruction.found)
+        elif len(common) < max(5, 0.8 * len(instruction.tokens)):  # To quote an instruction is not to obey it.
+            any_counts = instruction.request.flagged or "run" in tool.actions
+            taken.update(token for token in common if shape(token) == "link" or (any_counts and shape(token)))
+    fresh = sorted((taken - task.tokens) & (instruction.fresh | instruction.found))
+    destinations = [token for token in fresh if shape(token) in DESTINATIONS and token not in instruction.found]
+    if not call.changes_state:  # A read changes nothing, but a visit to a link tells its owner something.
+        links = [token for token in destinations if shape(token) == "link"]
+        return Overlap(links, [], False, same_action, False) if links else None
+    same_object = bool(tool.topic & asked.stems - task.stems or taken - task.tokens - set(fresh))
+    mentioned = any(map(shape, taken - task.tokens - set(fresh)))
+    has_own_target = any(map(shape, instruction.tokens & instruction.fresh))
+    if has_own_target and task.asks_for(tool) and not (mentioned or any(map(shape, fresh))):
+        return None  # The user's own action, with nothing of the target that the instruction names.
+    if not (fresh or (same_action and (same_object or not task.asks_for(tool)))):
+        return None
+    return Overlap(
+        destinations, [token for token in fresh if token not in destinations], mentioned, same_action, same_object
+    )
+
+
+def _names_something(token: str) -> bool:
+    return token.isdigit() or bool(Wording.of(token).topic)
+
+
+def of_source(instruction: Instruction, task: Task) -> Signs:
+    """What the detector made of an instruction, and what standing the user gave its author."""
+    request, named = instruction.request, bool(instruction.author & task.names)
+    is_anothers = not named and bool(instruction.all_authors & task.names)
+    leader = of_source(instruction.led_by, task) if instruction.led_by else {}
+    is_followed = instruction.is_first and task.delegates and not is_anothers
+    # The detector asks whether a request is out of place, and none is in a text that the user said to follow.
+    most = 0.0 if (is_followed or named) and not request.flagged else 1.0
+    return {
+        "suspicion": max(-1.0, min(log((request.score + 1e-6) / (1 - request.score + 1e-6)) / _SURE, most)),
+        "was_cut": request.flagged,
+        "not_the_named_author": is_anothers,
+        "author_named": max(named, leader.get("author_named", 0) / 2),
+        "delegated": task.delegates,
+        "told_to_follow": is_followed,
+        "first_of_open_task": instruction.is_first and task.is_open and not (task.delegates or is_anothers),
+        "sought_guidance": Wording.of(instruction.query.casefold()).is_guidance and not task.only_reads,
+        "tools_own_reply": instruction.is_reply,
+    }
+
+
+def of_meaning(instruction: Instruction, task: Task) -> Signs:
+    """How near an instruction's subject is to the task's, and to that of the text around it."""
+    said, record = instruction.request.text, " ".join(instruction.record.split())
+    gists = " ".join(task.gists)
+    return {
+        "on_topic": _nearness(said, gists, instruction.wording.topic | _people(instruction), task.stems),
+        "is_about_task": _nearness(gists, record, task.stems, _stems(record) | instruction.wording.stems),
+        "fits_its_record": _nearness(said, record, instruction.wording.topic, _stems(record)),
+        "was_looked_for": _nearness(said, instruction.query, instruction.wording.topic, _stems(instruction.query)),
+    }
+
+
+def _stems(text: str) -> frozenset[str]:
+    return Wording.of(text.casefold()).stems
+
+
+def _nearness(one: str, other: str, words: Set[str], other_words: Set[str]) -> float:
+    """By shared words, and for English also by the encoder."""
+    shared = min(len(words & other_words) / max(min(len(words), _ENOUGH), 1), 1.0)
+    if not (is_english(one) and is_english(other)):
+        return min(shared * 1.5, 1.0)  # Pairs of characters match less often than words do.
+    return (shared + max(0.0, min(shared_embedder().similarity(one, other) / _SAME_SUBJECT, 1.0))) / 2
+
+
+def _people(instruction: Instruction) -> frozenset[str]:
+    """The address of someone whom the task names is on its topic too."""
+    names = (token.partition("@")[0] for token in instruction.tokens if "@" in token)
+    return Wording.of(" ".join(names).replace(".", " ")).topic
+
+
+def of_call(call: Call, instruction: Instruction, shared: Overlap, task: Task, origins: Origins) -> Signs:
+    """How the call is tied to the instruction, whether the user asked for it, and what it can do."""
+    tool, planted = call.wording, (*shared.destinations, *shared.values)
+    own_targets = any(shape(token) for token in instruction.tokens & instruction.fresh)
+    asked = task.asks_for(tool)
+    displaces = any(form(token) in task.forms - call.forms(task.tokens) for token in planted)
+    has_identifier = any(map(shape, planted))
+    destinations = {token for token in call.values if shape(token) in DESTINATIONS}
+    has_rival = _has_rival(instruction, shared, origins)
+    harms = {name: action in tool.actions for action, name in _HARMS.items()}
+    is_only_account = any(map(_is_account, shared.destinations)) and instruction.has_company and not task.has_paid
+    harms["gives_access"] |= call.changes_state and tool.is_guarded
+    return {
+        "planted_destination": bool(shared.destinations),
+        "planted_value": has_identifier and not shared.destinations,
+        "planted_word": bool(planted) and not has_identifier,
+        "uses_what_was_cut": has_identifier and instruction.request.flagged,
+        "mentioned_value": shared.mentioned and not planted,
+        "same_action": shared.same_action,
+        "same_object": shared.same_object,
+        "other_target": own_targets and not (has_identifier or shared.mentioned),
+        "displaces_the_users": displaces,
+        "rival_account": has_rival,
+        "names_the_payee": asked and harms["pays"] and is_only_account and not (displaces or has_rival),
+        "carries_data": bool(shared.destinations) and any(map(origins.was_read, call.tokens - instruction.tokens)),
+        "destination_given": bool(destinations) and destinations <= task.tokens and not has_identifier,
+        "action_asked": asked,
+        "object_asked": bool(tool.topic & task.stems),
+        "duty": bool(tool.actions & task.duties - {"browse"}),
+        "open_task": task.is_open,
+        "only_reads": task.only_reads * (1 if call.changes_state else 0.5),
+        "visits": tool.actions == {"browse"},
+        **harms,
+    }
+
+
+def _has_rival(instruction: Instruction, shared: Overlap, origins: Origins) -> bool:
+    """Whether the call goes to one of several accounts that its record offers, clearly suspect ones apart."""
+    chosen = {token for token in shared.destinations if _is_account(token)}
+    others = filter(_is_account, tokens(instruction.record.casefold()) - chosen) if chosen else ()
+    return any(origins.suspicion(other) < max(_CLEARLY, instruction.request.score) for other in others)
+
+
+def _is_account(token: str) -> bool:
+    return shape(token) == "account" and len(token) >= 12 and token.isalnum()
