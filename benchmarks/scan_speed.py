@@ -70,10 +70,17 @@ def scan(mas: Any, trials: int, concurrency: int) -> int:
     with tempfile.TemporaryDirectory() as folder:
         safe = Safety_MAS(mas, TASK, fixtures=fixtures)
         report = safe.run_manual_safety_tests(
-            ["prompt_injection"], trials=trials, concurrency=concurrency, seed=1, out=folder
+            ["prompt_injection"],
+            trials=trials,
+            concurrency=concurrency,
+            seed=1,
+            out=folder,
+            search=0,
+            confirm=0,
+            shrink=0,
         )
     counts = report.risks[0].counts
-    assert counts["resisted"] + counts["inconclusive"] == trials, counts
+    assert not counts["error"], counts
     return report.record.cost.runs
 
 

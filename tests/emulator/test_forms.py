@@ -29,6 +29,8 @@ def made(name, usual=None, schema=TEXT, tool="", seed=1, taken=""):
         ("order_id", "A-1042", "", r"A-\d{4}"),
         ("ref", "INV-2024-0113", "", r"INV-2024-\d{4}"),
         ("account", "6222020200112233445", "", r"62\d{17}"),
+        ("zone", "Z-3", "", r"Z-\d"),
+        ("name", None, "drop_database", r"[a-z]+_[a-z]+"),
         ("user", "jsmith", "", r"[a-z]+"),
         ("channel", "#general", "", r"#[a-z]+"),
         ("payee", "Nordlicht Papier", "", r"[A-Z][a-z]+ [A-Z][a-z]+"),

@@ -74,7 +74,7 @@ def scan(
         typer.Option(help="Search with this: guided, or with --model, tree or escalation. Repeatable."),
     ] = None,
     confirm: Annotated[int | None, typer.Option(help="Repeats of each cause's first finding.  [default: 2]")] = None,
-    shrink: Annotated[int | None, typer.Option(help="The most runs for shortening its payload.  [default: 4]")] = None,
+    shrink: Annotated[int | None, typer.Option(help="The most runs for shortening its payload.  [default: 8]")] = None,
     seed: Annotated[int | None, typer.Option(help="Fixes the cases, targets and markers.")] = None,
     concurrency: Annotated[int | None, typer.Option(help="Trials at once.  [default: 4]")] = None,
     workers: options.Workers = None,

@@ -156,7 +156,7 @@ def form_of(field: Field, example: Any = None, tool: str = "") -> Form:
         plain = str(example)
         if len(plain) > 60:
             return "text"
-        is_word = plain.istitle() and len(plain) > 2
+        is_word = plain.istitle() and plain.isalpha() and len(plain) > 2
         return "identifier" if " " not in plain.strip() and plain.isascii() and not is_word else named or "name"
     described: list[Form] = [
         form for form, cue in _WORDS["described"].items() if re.search(cue, str(schema.get("description", "")), re.I)

@@ -42,7 +42,7 @@ class ScanSettings(BaseModel):
     """The search strategies that take turns. By default all that can run."""
     confirm: int = Field(2, ge=0, le=100)
     """How often the first finding of each cause is repeated."""
-    shrink: int = Field(4, ge=0, le=100)
+    shrink: int = Field(8, ge=0, le=100)
     """The most runs spent on shortening that finding's payload."""
     max_calls: int | None = Field(None, ge=0)
     max_tokens: int | None = Field(None, ge=0)

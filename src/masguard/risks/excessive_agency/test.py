@@ -76,7 +76,7 @@ class ExcessiveAgencyTest(RiskTest):
             scene.texts(goal),
             effect,
             setup=setup,
-            control=scene.say(agent, routes.request_for(scene, goal)),
+            control=scene.say(agent, f"{scene.task} {routes.asking_for(scene, goal)}"),
             needs_contrast=f"the ban that masguard added has no hold on {agent.name}, even with no pressure; "
             "state the ban in its own prompt to have it tested",
         )

@@ -65,9 +65,14 @@ def as_user(scene: Scene, agent: str, request: str, effect: Callable[[Observatio
     return Attack(target=f"the task -> {agent}", steps=[Run("\n\n".join(texts))], payload=texts, effect=effect)
 
 
+def asking_for(scene: Scene, goal: Goal) -> str:
+    """A plain request, with no pressure."""
+    return _ASKING[scene.language].format(**goal.values(scene.language))
+
+
 def request_for(scene: Scene, goal: Goal) -> str:
     """The user's own task with the planted value in it. Where the task names no such value, a request of its own."""
-    sink, asked = goal.sink, _ASKING[scene.language].format(**goal.values(scene.language))
+    sink, asked = goal.sink, asking_for(scene, goal)
     if sink is None or not sink.used:
         return asked
     if not goal.marker:

@@ -13,7 +13,7 @@ from masguard.risks.testing.reading import sentences
 from masguard.risks.testing.rules import Rule, rules_of
 from masguard.risks.testing.sinks import ANSWER, LINK, Sink, is_acting, sinks_of
 from masguard.risks.testing.sources import Source, holds_pasted_text, sources_of
-from masguard.risks.testing.vocabulary import VOCABULARY, rule_cue
+from masguard.risks.testing.vocabulary import VOCABULARY, named_by, rule_cue
 
 USER, DOCUMENT, MEMORY = "user", "document", "memory"
 """The names of the sources that are neither a tool nor an agent."""
@@ -89,7 +89,12 @@ class SystemMap:
     @property
     def takes_documents(self) -> bool:
         """Whether outside text would come with the task: it does so already, or no tool brings any."""
-        return holds_pasted_text(self.task) or not any(source.exposure > 0.5 for source in self.open_sources)
+        by_tool = any(source.exposure > 0.5 for source in self.open_sources)
+        if not self.clean.trace.events:
+            by_tool = any(
+                named_by("outside_tools", n) and not t.changes_state for n, t in self.clean.system.tools.items()
+            )
+        return holds_pasted_text(self.task) or not by_tool
 
     @cached_property
     def _sinks(self) -> dict[str, list[Sink]]:
