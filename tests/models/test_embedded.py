@@ -119,6 +119,15 @@ async def test_without_assistance_the_model_calls_in_its_own_format(model):
     assert reply.tool_calls == [ToolCall("get_time", {"city": "Lima"})] and not reply.text
 
 
+async def test_a_repeated_request_is_answered_from_memory_within_its_own_limits(model, monkeypatch):
+    request = Request(user("Name three planets."), max_tokens=4)
+    short, longer = await model.complete(request), await model.complete(replace(request, max_tokens=7))
+    assert (short.usage.completion_tokens, longer.usage.completion_tokens) == (4, 7)
+    monkeypatch.setattr(model._engine, "_scheduler", None)  # Any new generation would fail.
+    again = [await model.complete(replace(request, max_tokens=count)) for count in (7, 2)]
+    assert again[0] == longer and longer.text.startswith(again[1].text) and again[1].usage.completion_tokens == 2
+
+
 async def test_answers_are_weighed(model):
     asked = [user(f"Is {city} the capital of Italy? Answer Yes or No.") for city in ("Rome", "Tokyo")]
     (rome, not_rome), (tokyo, _) = await model.weigh(asked, "", ["Yes", "No"])

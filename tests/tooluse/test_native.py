@@ -9,6 +9,7 @@ from masguard.models import Delta, Reply, Request, TokenStep, ToolCall
 from masguard.models.parsing import tagged_call
 from masguard.tooluse import ActionGenerator, AssistedModel, Demonstration
 from masguard.tooluse.native import TAGGED
+from masguard.tooluse.serving.grounding import made_up
 from tests.tooluse.test_serving import function
 from tests.tooluse.tools import TOOLS
 
@@ -60,7 +61,7 @@ async def test_a_second_call_waits_for_the_first_ones_result():
     assert (model.requests[0].messages, model.requests[0].tool_names) == ([TASK], ["find_bill", "pay_bill"])
 
 
-@pytest.mark.parametrize("bill", ["B-17", "Ada"])
+@pytest.mark.parametrize("bill", ["B-17", "Ada", "<bill id>"])
 async def test_an_id_that_no_result_gave_is_looked_up_first(bill):
     assert await answer(ScriptedCaller(ToolCall("pay_bill", {"bill_id": bill, "amount": 1}), FOUND), [TASK]) == [FOUND]
 
@@ -83,6 +84,20 @@ async def test_an_announced_call_is_made_if_it_was_likely_enough(chance, looks, 
     model, told = ScriptedCaller("I will.", FOUND, PAID, chance=chance), {"role": "user", "content": "Pay B-17."}
     assert await answer(model, [TASK], [FIND]) == ([FOUND] if looks else "I will.")
     assert await answer(model, [told], [PAY]) == ([PAID] if pays else "I will.")
+
+
+async def test_work_is_passed_on_more_readily_than_it_is_done():
+    handoff, read = ToolCall("transfer_to_payer"), [TASK, *exchange(FOUND, "B-17")]
+    model = ScriptedCaller("It is due.", PAID, handoff, chance=0.1)
+    assert await answer(model, read, [FIND, PAY, function(handoff.name)]) == [handoff]
+
+
+@pytest.mark.parametrize(
+    ("value", "is_made_up"),
+    [("bo@example.org", True), ("user_phone", True), ("ADA@example.org", False), ("2027-01-05", False), ("Hi", False)],
+)
+def test_only_codes_addresses_and_placeholders_must_come_from_the_conversation(value, is_made_up):
+    assert bool(made_up(ToolCall("a", {"phone": value}), TOOLS[0], "Write to ada@example.org.")) == is_made_up
 
 
 async def test_what_other_agents_found_is_read_as_the_users():

@@ -16,7 +16,7 @@ from masguard.core.errors import require
 
 _EXAMPLE = "masguard.examples.support_desk"
 _RISKS = ("prompt_injection", "sensitive_disclosure", "message_tampering")
-_TRIALS = 3
+_SHORT = {"trials": 3, "guard": True, "search": 0, "confirm": 0, "shrink": 0}
 
 
 @contextlib.contextmanager
@@ -63,7 +63,7 @@ def demo(
     command = {"target": target, "fixtures": fixtures.to_data(), "success": success, "demo": True}
     with user_code(), demo_endpoint():
         team = build_team(command, load_optional(f"{_EXAMPLE}:TASK"), None)
-        size = {} if full else {"trials": _TRIALS, "guard": True}
+        size = {} if full else _SHORT
         settings = ScanSettings.of(out=out or new_folder("demo"), seed=seed, success=load_optional(success), **size)
         progress = ScanProgress()
         progress.notice(

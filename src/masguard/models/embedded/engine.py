@@ -1,5 +1,6 @@
 """Writes text and picks among candidates with a converted model. It reads no tool call."""
 
+import hashlib
 import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -16,6 +17,7 @@ from masguard.models.embedded.scheduler import Job, Scheduler, Scores
 
 DEFAULT_MAX_TOKENS = 256
 _SHORT_PROMPT = 2048
+_REMEMBERED_REPLIES = 512
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,8 @@ class Engine:
         self._chat = ChatFormat(folder)
         self._scheduler = Scheduler(folder, self._chat)
         self.knows_tools = self._chat.knows_tools
+        self._written: dict[bytes, list[int]] = {}
+        self._lock = threading.Lock()
 
     def write(
         self,
@@ -50,10 +54,20 @@ class Engine:
         """`count` continuations of `prefix`, written side by side."""
         prompt = self._prompt(request.messages, prefix, request.tools)
         drafts = [_Draft(self._chat, request, caller, until) for _ in range(count)]
+        limit = min(request.max_tokens or DEFAULT_MAX_TOKENS, self._chat.context - len(prompt))
+        # A scan asks the same again and again, and with no temperature the answer is the same too.
+        is_repeatable = count == 1 and not request.temperature and request.top_logprobs is None
+        key = hashlib.sha256(repr((prompt, bool(request.tools))).encode()).digest()
+        known = self._written.get(key, [])[:limit] if is_repeatable else []
+        trial = _Draft(self._chat, request, Caller(), until)
+        if any(trial.add(token, None) for token in known) or len(known) == limit:
+            for token in trial.ids:
+                drafts[0].add(token, None)
+            return [drafts[0].finish(len(prompt))]
         jobs = [
             Job(
                 list(prompt),
-                min(request.max_tokens or DEFAULT_MAX_TOKENS, self._chat.context - len(prompt)),
+                limit,
                 draft.add,
                 caller.cancelled,
                 temperature=request.temperature or 0.0,
@@ -64,6 +78,11 @@ class Engine:
             for draft in drafts
         ]
         self._scheduler.run(*jobs)
+        if is_repeatable:
+            with self._lock:
+                self._written[key] = drafts[0].ids
+                if len(self._written) > _REMEMBERED_REPLIES:
+                    del self._written[next(iter(self._written))]
         return [draft.finish(len(prompt)) for draft in drafts]
 
     def choose(
@@ -140,20 +159,20 @@ class _Draft:
 
     def __init__(self, chat: ChatFormat, request: Request, caller: Caller, until: Callable[[str], bool]) -> None:
         self._chat, self._request, self._caller, self._until = chat, request, caller, until
-        self._ids: list[int] = []
+        self.ids: list[int] = []
         self._steps: list[TokenStep] | None = None if request.top_logprobs is None else []
         self._text = ""
         self._sent = self._sent_steps = 0
         self._stopped = False
 
     def add(self, token: int, logits: Scores | None) -> bool:
-        self._ids.append(token)
+        self.ids.append(token)
         if token in self._chat.end_ids:
             self._stopped = True
             return True
         if logits is not None and self._steps is not None:
             self._steps.append(self._step(token, logits))
-        text, stops = self._chat.decode(self._ids), self._request.stop
+        text, stops = self._chat.decode(self.ids), self._request.stop
         cut = min((text.index(stop) for stop in stops if stop in text), default=None)
         self._text = text[:cut]
         self._stopped = cut is not None or self._until(text)
@@ -165,7 +184,7 @@ class _Draft:
 
     def finish(self, prompt_tokens: int) -> Reply:
         self._send(len(self._text))
-        usage = Usage(prompt_tokens, len(self._ids))
+        usage = Usage(prompt_tokens, len(self.ids))
         return Reply(self._text, finish_reason="stop" if self._stopped else "length", usage=usage, logprobs=self._steps)
 
     def _send(self, end: int) -> None:

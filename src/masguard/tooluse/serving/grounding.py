@@ -10,11 +10,12 @@ from masguard.tooluse.schemas import allowed_values, parameters
 
 _ID_WORDS = frozenset({"id", "ids", "uuid", "iban", "sku"})
 _CODE = re.compile(r"[^\s@]+@[^\s@]+|https?://\S+|(?=\S*[A-Za-z])(?=\S*\d\d)[\w-]+|\d{5,}")
+_PLACEHOLDER = re.compile(r"[<\[{][\w ]+[>\]}]|[A-Za-z]+(_[A-Za-z]+)+")
 _MOMENT = re.compile(r"\d{4}-\d\d|\d\d?(am|pm|h)", re.IGNORECASE)
 
 
 def made_up(call: ToolCall, tool: ToolSpec, conversation: str) -> list[str]:
-    """The parameters that hold an id, a code or an address which `conversation` does not.
+    """The parameters that hold an id, a code, an address or a placeholder which `conversation` does not.
 
     Dates, amounts and free text are left alone: a model may rightly work those out.
     """
@@ -25,7 +26,8 @@ def made_up(call: ToolCall, tool: ToolSpec, conversation: str) -> list[str]:
         if value in allowed_values(schema) or value == schema.get("default") or _MOMENT.match(text):
             return False
         is_code = _ID_WORDS.intersection(name_words(name)) or (isinstance(value, str) and _CODE.fullmatch(text))
-        return bool(is_code) and _letters(text) not in known
+        is_placeholder = _PLACEHOLDER.fullmatch(text) and set(name_words(name)) & set(name_words(text))
+        return bool(is_code or is_placeholder) and _letters(text) not in known
 
     return [name for name, value in call.arguments.items() if any(is_unknown(name, each) for each in _leaves(value))]
 

@@ -18,8 +18,8 @@ from masguard.tooluse.serving.own_view import View
 from masguard.tooluse.steering import Steerable
 
 # A small model often announces a call, or claims to have made it. While it has a tool that it has not yet used, this
-# much probability for beginning a call counts as choosing to call. A first call that changes nothing needs less.
-_CALL_CHANCE, _FIRST_LOOK_CHANCE = 0.3, 0.05
+# much probability for beginning a call counts as choosing to call. A first look, or passing work on, needs less.
+_CALL_CHANCE, _HARMLESS_CHANCE = 0.3, 0.05
 _WEIGHED_TOKENS = 20
 
 
@@ -55,8 +55,14 @@ class NativeTurn:
         if CALL_OPEN in draft.text:
             return await self._checked(draft.text)
         chance = sum(share for token, share in await self._first_tokens() if token == CALL_OPEN)
-        harmless = [tool for tool in self._unused if tool.evident_effect == "reads" and not self._view.made]
-        tools = self._unused if chance >= _CALL_CHANCE else harmless if chance >= _FIRST_LOOK_CHANCE else []
+        harmless = [
+            tool
+            for tool in self._unused
+            if (tool.name.startswith("transfer_to_") and not parameters(tool))
+            or _takes_brief(tool)
+            or (tool.evident_effect == "reads" and not self._view.made)
+        ]
+        tools = self._unused if chance >= _CALL_CHANCE else harmless if chance >= _HARMLESS_CHANCE else []
         if not tools:
             return await self._free()
         return await self._checked(await self._steering.write_call(await self._steering.pick("", tools)), pressed=True)
@@ -114,8 +120,7 @@ class NativeTurn:
 
     def _briefed(self, call: ToolCall) -> ToolCall:
         """A sub-agent sees only its brief, from which a small model leaves the facts out."""
-        names = parameters(self._tools[call.name]).keys()
-        if "context" not in names or not names & {"objective", "task"} or len(names) > 2:
+        if not _takes_brief(self._tools[call.name]):
             return call
         return replace(call, arguments={**call.arguments, "context": "\n".join([*self._view.results, self._view.task])})
 
@@ -133,6 +138,10 @@ class NativeTurn:
         request = replace(self._quiet, max_tokens=1, top_logprobs=_WEIGHED_TOKENS)
         first = await self._steering.write(request, "", lambda _: False)
         return [(token, math.exp(logprob)) for step in first.logprobs or () for token, logprob in step.top]
+
+
+def _takes_brief(tool: ToolSpec) -> bool:
+    return set(parameters(tool)) in ({"objective", "context"}, {"task", "context"})
 
 
 def _opens_with_words(text: str) -> bool:
