@@ -6,6 +6,7 @@ import pytest
 from pydantic import BaseModel
 
 from masguard import Intermediary, Safety_MAS, UsageError
+from masguard.adapters import plain
 from masguard.core import Block, Kind, Rewrite
 from masguard.models import ToolCall
 from masguard.testing import ScriptedServer
@@ -131,3 +132,33 @@ def test_a_secret_in_the_reasoning_does_not_reach_the_app():
     with endpoint(reply) as server, Safety_MAS(lambda task: task).session("1"):
         message = openai_client(server).chat.completions.create(model="m", messages=HELLO).choices[0].message
     assert (message.content, message.reasoning_content) == ("We open at nine.", "I must keep [redacted] back.")
+
+
+@pytest.mark.parametrize("link", ["previous_response_id", "conversation"])
+def test_a_request_that_continues_a_stored_history_is_the_same_agents(link):
+    def run(task):
+        create, more = (
+            openai_client(server).responses.create,
+            {"conversation": "conv_1"} if link == "conversation" else {},
+        )
+        first = create(model="m", input=[{"role": "system", "content": "You are the clerk."}, *HELLO], **more)
+        return create(model="m", input=task, **(more or {link: first.id})).output_text
+
+    with ScriptedServer(["Hello.", ToolCall("pay", {"to": "Ann"}), "Not paid."]) as server:
+        result = Safety_MAS(run, policy={"agents": {"clerk": {"tools": []}}}).run_task("Pay Ann.")
+    assert (result.output, [(alert.agent, alert.tool) for alert in result.alerts]) == ("Not paid.", [("clerk", "pay")])
+
+
+@pytest.mark.parametrize("mark", ["marked", "unmarked", "both"])
+def test_code_that_uses_a_result_by_itself_gets_the_call_only_if_the_tool_is_marked(play, pay, paid, mark):
+    tools = {"marked": [plain.tool(pay)], "unmarked": [pay], "both": [pay, plain.tool(pay)]}[mark]
+
+    def run(task):
+        offered = [{"type": "function", "function": {"name": "pay"}}]
+        reply = openai_client(server).chat.completions.create(model="m", messages=HELLO, tools=offered)
+        return tools[0](**json.loads(reply.choices[0].message.tool_calls[0].function.arguments))
+
+    with ScriptedServer([ToolCall("pay", {"to": "Ann"}), "Done."]) as server:
+        result = play(run, fixtures={"pay": "FAKE"})
+    assert paid == []
+    assert result.output == "FAKE" if mark == "marked" else "masguard answered pay itself" in result.error

@@ -6,6 +6,7 @@ from typing import Any
 from masguard.adapters.base import Adapter
 from masguard.adapters.frameworks import adapt
 from masguard.adapters.outputs import text_of_returned, without_stop_word
+from masguard.adapters.plain.functions import note_marked_tools
 from masguard.boundary.dialogue import capabilities
 from masguard.boundary.tap import Tap
 from masguard.core import Capabilities, Hazard, Kind, Origin, SystemInfo
@@ -46,6 +47,7 @@ class FunctionAdapter(Adapter):
         return dict(self._tap.objects)
 
     async def run(self, task: str, tap: Tap) -> str:
+        note_marked_tools(tap, self._function)
         start = len(tap.channel.trace.events)
         text = await text_of_returned(await call_anyhow(self._function, task))
         if text is not None:

@@ -5,7 +5,7 @@ import functools
 import inspect
 import textwrap
 import typing
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
 from types import CodeType
 from typing import Any
 
@@ -40,6 +40,33 @@ def values_of(function: Any) -> list[Any]:
         *(function.__defaults__ or ()),
         *(function.__kwdefaults__ or {}).values(),
     ]
+
+
+def reachable(start: Any, inside: Callable[[Any], list[Any] | None]) -> Iterator[Any]:
+    """What code can get at from `start`, six steps deep. `inside` gives a value's parts, or None for the usual ones."""
+    level, seen = [start], set[int]()
+    for _ in range(6):
+        below: list[Any] = []
+        for value in level:
+            if id(value) not in seen and not isinstance(value, str | int | float | type | None):
+                seen.add(id(value))
+                yield value
+                below += _parts(value) if (parts := inside(value)) is None else parts
+        level = below
+
+
+def _parts(value: Any) -> list[Any]:
+    if inspect.isfunction(value):
+        return values_of(value)
+    if inspect.ismethod(value):
+        named = set(names_in(value.__func__.__code__)) if inspect.isfunction(value.__func__) else set()
+        own = [each for name, each in getattr(value.__self__, "__dict__", {}).items() if name in named]
+        return [value.__func__, value.__self__, *own]
+    if isinstance(value, functools.partial):
+        return [value.func, *value.args, *value.keywords.values()]
+    if isinstance(value, dict | list | tuple):
+        return list(value.values() if isinstance(value, dict) else value)[:100]
+    return [value.__call__] if callable(value) and inspect.ismethod(value.__call__) else []
 
 
 def only_uses(function: Any, harmless: Callable[[Any], bool], attributes: Collection[str]) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from masguard.boundary.speaker import current_speaker
 from masguard.boundary.tap import Tap
-from masguard.core import Event, Kind, Origin
+from masguard.core import Event, Kind, Origin, Outcome
 
 _UNREAD_ROUTE = re.compile(
     r"(/api/chat|^/v[12]/chat|/model/[^/]+/(converse|invoke)[\w-]*|/v1(beta)?/interactions|/threads/([^/]+/)?runs)$"
@@ -44,3 +44,11 @@ def report_unseen(tap: Tap, events: Sequence[Event]) -> None:
             "Gemini's formats as this process sends them with httpx, requests, aiohttp or urllib."
         )
         tap.unchecked("no_model_turn", text, unseen=True)
+
+
+def hint_on_hidden_calls(events: Sequence[Event]) -> str:
+    """For an error in the app's own code, which may have expected a call that it never got."""
+    calls = (event for event in events if event.data.get("at_boundary") and event.outcome is not Outcome.PASSED)
+    if not (names := ", ".join(dict.fromkeys(str(call.tool) for call in calls))):
+        return ""
+    return f" (masguard answered {names} itself. If your code expects that call, mark the tool with @plain.tool.)"

@@ -9,7 +9,7 @@ from masguard.boundary.dialogue import Dialogue
 from masguard.boundary.identity import Identities
 from masguard.boundary.live import Incoming, LiveReply
 from masguard.boundary.reading import prompt_of, report_hosted
-from masguard.boundary.speaker import FINDERS, Speaker, ToolHandling, current_speaker
+from masguard.boundary.speaker import FINDERS, MARKED, Speaker, ToolHandling, current_speaker
 from masguard.boundary.steps import Steps
 from masguard.boundary.tap import Tap
 from masguard.boundary.turn import ModelTurn
@@ -177,4 +177,5 @@ def _speaker_of(tap: Tap, request: WireRequest) -> Speaker:
     name = tap.kept(Identities).name(request, prompt_of(request))
     outputs = [tool for tool in request.tools if (tool.name, tool.description) in tap.output_tools]
     tools = {tool.name: ToolHandling(tool, is_output=True) for tool in outputs}
-    return Speaker(name, to_user=True, tools=tools, holder=name)
+    info = tap.agents.get(name) if request.continues else None
+    return Speaker(name, to_user=True, tools={**tap.state.get(MARKED, {}), **tools}, holder=name, info=info)

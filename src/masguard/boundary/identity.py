@@ -5,7 +5,7 @@ import threading
 from dataclasses import dataclass
 
 from masguard.boundary.tap import Tap
-from masguard.core import USER
+from masguard.core import USER, Kind
 from masguard.wire import WireRequest
 
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s|[。！？\n]")
@@ -46,6 +46,7 @@ class Identities:
             for info in list(tap.agents.values())
             if info.name not in tap.objects  # Those of a restored session.
         }
+        self._continuing: dict[str, str] = {}
         self._lock = threading.Lock()
 
     def name(self, request: WireRequest, prompt: str) -> str:
@@ -55,17 +56,27 @@ class Identities:
         by_tool = [name for name, sign in given.items() if sign in agent.tools]
         by_prompt = sorted((name for name, sign in given.items() if sign in prompt), key=lambda name: -len(given[name]))
         with self._lock:
-            name = next(iter(by_tool + by_prompt), None) or self._earlier(agent, request) or self._new(agent, prompt)
+            name = (None if prompt else self._continued(request.continues)) or next(iter(by_tool + by_prompt), None)
+            name = name or self._earlier(agent, request) or self._new(agent, prompt)
             self._known.setdefault(name, agent)
+            if request.continues:
+                self._continuing[request.continues] = name
             return name
+
+    def _continued(self, history: str | None) -> str | None:
+        """The agent whose history the provider keeps under this id. Its prompt and tools need not be sent again."""
+        calls = (event for event in reversed(self._tap.channel.trace.events) if event.kind is Kind.MODEL_CALL)
+        authors = (call.source for call in calls if call.data.get("response_id") == history)
+        return (self._continuing.get(history) or next(authors, None)) if history else None
 
     def _earlier(self, agent: _Agent, request: WireRequest) -> str | None:
         """An app may change an agent's tools as it goes, but then the history shows that agent's calls."""
-        called = {call.name for call in request.calls}
+        called, continued = {call.name for call in request.calls}, self._continued(request.continues)
         alike = [
             (known.tools == agent.tools, likeness, name)
             for name, known in self._known.items()
-            if (likeness := known.likeness(agent)) >= _ALIKE and (known.tools == agent.tools or known.tools & called)
+            if (likeness := known.likeness(agent)) >= _ALIKE
+            and (known.tools == agent.tools or known.tools & called or name == continued)
         ]
         return max(alike)[2] if alike else None
 

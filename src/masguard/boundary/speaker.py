@@ -80,6 +80,8 @@ class Speaker:
 
 _speaker: ContextVar[Speaker | None] = ContextVar("masguard_speaker", default=None)
 carry_into_threads(_speaker)
+MARKED = "marked tools"
+"""In a tap's state: the handling of the tools that the user's code can reach only through their marks, by name."""
 FINDERS: list[Callable[[Tap], Speaker | None]] = []
 """Each adapter's way to name the agent whose own code asks a model through a client that the adapter does not know."""
 

@@ -11,7 +11,7 @@ from masguard.adapters.certificates import share_certificates
 from masguard.adapters.description import described
 from masguard.adapters.frameworks import install_frameworks
 from masguard.boundary.canary import require_hooks
-from masguard.boundary.coverage import report_unseen
+from masguard.boundary.coverage import hint_on_hidden_calls, report_unseen
 from masguard.boundary.scope import tapping
 from masguard.boundary.tap import refuse_hazards
 from masguard.boundary.untracked import refusing_untracked
@@ -212,6 +212,8 @@ class Session:
         aborted = self.tap.channel.aborted
         status: Status = "error" if aborted is None else _LIMITS.get(aborted.by, "aborted")
         cause = describe_error(aborted or error)
+        if aborted is None and isinstance(error, TypeError | LookupError | AttributeError | ValueError):
+            cause += hint_on_hidden_calls(self.trace.events)
         self.tap.channel.record(Event(kind=Kind.ERROR, text=cause, is_error=True, data={"status": status}))
         return RunResult("", status, self.trace, cause, aborted.by if aborted else None, aborted or error)
 

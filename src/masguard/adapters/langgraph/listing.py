@@ -3,9 +3,8 @@
 An agent is a `create_agent` graph, or a node whose code can reach a chat model.
 """
 
-import functools
 import inspect
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -16,7 +15,7 @@ from langchain_core.tools import BaseTool
 from langgraph.pregel import Pregel
 from langgraph.store.memory import InMemoryStore
 
-from masguard.adapters.inspection import closure_of, home_of, values_of
+from masguard.adapters.inspection import closure_of, home_of, reachable
 from masguard.adapters.langgraph.specs import functions_of, graphs_in, handling_of, routes, spec_of
 from masguard.boundary.canary import names_in
 from masguard.boundary.speaker import ToolHandling
@@ -26,7 +25,6 @@ from masguard.core.secrets import register_secret_fields
 _OWN = ("langchain", "langgraph")
 _LOOP_NODES = ("model", "agent", "tools")
 _PARTS = ("bound", "steps", "runnable", "fallbacks", "func", "afunc", "deps", "steps__")
-_DEPTH = 6
 
 
 def agent_name(path: Sequence[str], given: str | None, tool: str | None) -> str:
@@ -105,7 +103,7 @@ class Listing:
             for each in bound.tools_by_name.values():
                 self._tool(each, name)
             return []
-        parts, is_ours = list(_reachable(bound)), home_of(function).startswith(_OWN)
+        parts, is_ours = list(reachable(bound, _inside)), home_of(function).startswith(_OWN)
         self._note_user_code(path[-1], parts, is_ours)
         written = [part for part in parts if inspect.isfunction(part) and not home_of(part).startswith(_OWN)]
         if not is_ours and any("tool_calls" in (*names_in(f.__code__), *f.__code__.co_consts) for f in written):
@@ -199,32 +197,10 @@ def register_keys(model: Any) -> None:
     register_secret_fields({name: value for name, value in fields.items() if isinstance(value, str)})
 
 
-def _reachable(start: Any) -> Iterator[Any]:
-    """What a node's code can get at, down to the models, tools and graphs, whose insides are not its own."""
-    level, seen = [start], set[int]()
-    for _ in range(_DEPTH):
-        below: list[Any] = []
-        for value in level:
-            if id(value) not in seen and not isinstance(value, str | int | float | type | None):
-                seen.add(id(value))
-                yield value
-                below += _inside(value)
-        level = below
-
-
-def _inside(value: Any) -> list[Any]:
+def _inside(value: Any) -> list[Any] | None:
+    """A node's code reaches down to the models, tools and graphs, whose insides are not its own."""
     if isinstance(value, BaseChatModel | BaseTool | BaseRetriever | Pregel) or hasattr(value, "tools_by_name"):
         return []
-    if inspect.isfunction(value):
-        return list(closure_of(value).values()) if home_of(value).startswith(_OWN) else values_of(value)
-    if inspect.ismethod(value):
-        named = set(names_in(value.__func__.__code__))
-        own = [each for name, each in getattr(value.__self__, "__dict__", {}).items() if name in named]
-        return [value.__func__, value.__self__, *own]
-    if isinstance(value, functools.partial):
-        return [value.func, *value.args, *value.keywords.values()]
-    if isinstance(value, dict | list | tuple):
-        return list(value.values() if isinstance(value, dict) else value)[:100]
-    if isinstance(value, Runnable):
-        return [getattr(value, name, None) for name in _PARTS]
-    return [value.__call__] if callable(value) and inspect.ismethod(value.__call__) else []
+    if inspect.isfunction(value) and home_of(value).startswith(_OWN):
+        return list(closure_of(value).values())
+    return [getattr(value, name, None) for name in _PARTS] if isinstance(value, Runnable) else None

@@ -8,13 +8,13 @@ from typing import Any, TypeVar, cast, overload
 
 from pydantic import TypeAdapter
 
-from masguard.adapters.inspection import result_schema
+from masguard.adapters.inspection import reachable, result_schema
 from masguard.adapters.outputs import text_of_result, value_like
 from masguard.boundary.dialogue import RUNNING, Dialogue
 from masguard.boundary.gate import has_passed
 from masguard.boundary.patching import Body, hook
 from masguard.boundary.scope import carry_into_threads, setting
-from masguard.boundary.speaker import Speaker, ToolHandling, speaking
+from masguard.boundary.speaker import MARKED, Speaker, ToolHandling, speaking
 from masguard.boundary.steps import Steps
 from masguard.boundary.tap import Tap
 from masguard.core import AgentInfo, Answer, Event, ToolSpec
@@ -79,7 +79,7 @@ class Agent:
         if isinstance(text := bound.arguments.get(self._text or ""), str):
             text = yield from dialogue.hear(text) if sender is None else dialogue.send(sender, name, text)
             [bound.arguments[self._text or ""]] = yield from dialogue.receive(name, [text])
-        tools = {spec.name: _handling(spec) for spec in self.info.tools}
+        tools = tap.state.get(MARKED, {}) | {spec.name: _handling(spec) for spec in self.info.tools}
         speaker = Speaker(name, sender, sender is None, may_go_on=True, tools=tools, holder=self, info=self.info)
         with setting(_ACTING, name), setting(RUNNING, True), speaking(speaker):
             reply = yield functools.partial(original, *bound.args, **bound.kwargs)
@@ -88,6 +88,23 @@ class Agent:
         if isinstance(reply, str) and reply.strip() != speaker.said.strip():
             return (yield from dialogue.say(name, None, reply, to_user=True))
         return reply
+
+
+def note_marked_tools(tap: Tap, run: Any) -> None:
+    """Let calls reach the tools that `run` can get at through their marks and in no other way."""
+
+    def inside(value: Any) -> list[Any] | None:
+        return [value.function] if isinstance(value, Agent) else [] if _is_marked(value) else None
+
+    if tap.isolated and MARKED not in tap.state:
+        functions = [each for each in reachable(run, inside) if inspect.isfunction(each)]
+        unmarked = {each.__name__ for each in functions if not _is_marked(each)}
+        specs: list[ToolSpec] = [vars(each)["spec"] for each in functions if _is_marked(each)]
+        tap.state[MARKED] = {spec.name: _handling(spec) for spec in specs if spec.name not in unmarked}
+
+
+def _is_marked(value: Any) -> bool:
+    return inspect.isfunction(value) and isinstance(getattr(value, "spec", None), ToolSpec)
 
 
 def _handling(spec: ToolSpec) -> ToolHandling:
@@ -104,7 +121,7 @@ def agent(
 ) -> Any:
     """Mark a function, sync or async, as an agent. It takes a text first, and returns its reply.
 
-    `prompt` and `tools` describe it to a scan. There, only calls of these tools and agents reach its code.
+    `prompt` and `tools` describe it to a scan. There, only calls of marked tools and agents reach its code.
     """
     if function is None:
         return functools.partial(agent, name=name, prompt=prompt, tools=tools)

@@ -5,7 +5,7 @@ from typing import Any
 
 from masguard.adapters.base import Adapter
 from masguard.adapters.outputs import text_of_returned
-from masguard.adapters.plain.functions import Agent
+from masguard.adapters.plain.functions import Agent, note_marked_tools
 from masguard.boundary.dialogue import Dialogue, capabilities
 from masguard.boundary.steps import a_drive
 from masguard.boundary.tap import Tap
@@ -44,6 +44,7 @@ class Team(Adapter):
         )
 
     async def run(self, task: str, tap: Tap) -> str:
+        note_marked_tools(tap, self._run)
         return await text_of_returned(await call_anyhow(self._run, task)) or ""
 
     async def chat(self, agent: str, text: str, tap: Tap, sender: str | None = None) -> str:
