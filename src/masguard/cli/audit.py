@@ -1,6 +1,8 @@
 """`masguard audit`: runs the monitors over recorded traces and chat logs."""
 
+import contextlib
 import functools
+import hashlib
 import itertools
 from collections import deque
 from collections.abc import Callable, Iterator
@@ -11,17 +13,18 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from masguard import __version__
 from masguard.cli import options
+from masguard.cli.audit_folder import AuditFolder, Result
 from masguard.cli.guarding import AuditView, Monitors, Progressive, check_logs
-from masguard.cli.stored import AUDIT, keeping_audit
+from masguard.cli.stored import AUDIT
 from masguard.core.errors import UsageError
 from masguard.core.sync import in_thread
 
 if TYPE_CHECKING:
     from masguard.core.pool import Pool
+    from masguard.guard.logs.reader import Group
 
-_Result = tuple[dict[str, Any], list[str] | None]
-"""A line of the output, and the stored form of its trace if that may be kept."""
 _BATCH = 50
 
 
@@ -42,44 +45,73 @@ def audit(
     cluster: options.Cluster = None,
     output: Annotated[Format, typer.Option("--format", help="jsonl: one line a run. json: one array.")] = Format.TEXT,
     out: Annotated[Path | None, typer.Option(help="Keep the results in this folder, with a report.html.")] = None,
+    resume: Annotated[bool, typer.Option("--resume", help="Judge only the runs that --out does not hold yet.")] = False,
 ) -> None:
     """Run the monitors over recorded traces or chat logs, and say what the guard would have done."""
     from masguard.core.pool import Pool
+    from masguard.guard.logs.reader import read_groups
 
+    if resume and out is None:
+        raise UsageError("--resume goes on with the audit in a folder. Name it with --out.")
     check_logs(files)
     for file in files:
         if out is not None and file.resolve() == (out / AUDIT).resolve():
             raise UsageError(f"--out would overwrite {file}. Choose another folder.")
     recipe = functools.partial(_Auditor, monitor or None, policy, model, base_url, progressive, out is not None)
     view = AuditView(output)
-    with Pool(workers, cluster) as pool, keeping_audit(out) as keep:
-        for record, trace in _audited(files, recipe, pool):
-            keep(record, trace)
-            if "broken" in record:
-                view.broken(record["broken"])
-            else:
-                view.run(record)
+    groups: Iterator[Group] = (group for file in files for group in read_groups(file))
+
+    def show(record: dict[str, Any]) -> None:
+        if "broken" in record:
+            view.broken(record["broken"])
+        else:
+            view.run(record)
+
+    with contextlib.ExitStack() as stack:
+        pool, folder = stack.enter_context(Pool(workers, cluster)), None
+        if out is not None:
+            folder = stack.enter_context(AuditFolder.opened(out, _settings(monitor, policy, model, progressive)))
+            groups = folder.start(groups, show, resume)
+        for group, results in _audited(groups, recipe, pool):
+            if folder is not None:
+                folder.keep(group, results)
+            for record, _ in results:
+                show(record)
     raise typer.Exit(view.finish())
 
 
-def _audited(files: list[Path], recipe: "Callable[[], _Auditor]", pool: "Pool") -> Iterator[_Result]:
+def _settings(monitors: list[str] | None, policy: Path | None, model: str | None, progressive: bool) -> dict[str, Any]:
+    """What decides a run's alerts, apart from the run itself."""
+    from masguard.core.policy import Policy
+
+    return {
+        "version of masguard": __version__,
+        "--monitor": sorted(monitors or ()),
+        "--policy": hashlib.sha256(Policy.of(policy).model_dump_json().encode()).hexdigest(),
+        "--model": model,
+        "--progressive": progressive,
+    }
+
+
+def _audited(
+    groups: "Iterator[Group]", recipe: "Callable[[], _Auditor]", pool: "Pool"
+) -> "Iterator[tuple[Group, list[Result]]]":
     """In the order of the input, with only a few batches in memory at a time."""
     from masguard.core.pool import lost_workers
-    from masguard.guard.logs.reader import read_groups
 
-    groups = (group for file in files for group in read_groups(file))
     if not pool.is_used:
         auditor = recipe()
-        yield from (result for group in groups for result in auditor.results([group]))
+        yield from ((group, auditor.results(group)) for group in groups)
         return
-    submit, waiting = pool.submitter(recipe), deque[Future[Any]]()
+    submit, waiting = pool.submitter(recipe), deque[tuple[list[Any], Future[Any]]]()
     with lost_workers():
         for batch in iter(lambda: list(itertools.islice(groups, _BATCH)), []):
-            waiting.append(submit(batch))
+            waiting.append((batch, submit(batch)))
             if len(waiting) > 2 * pool.size:
-                yield from waiting.popleft().result()
-        while waiting:
-            yield from waiting.popleft().result()
+                oldest, results = waiting.popleft()
+                yield from zip(oldest, results.result(), strict=True)
+        for oldest, results in waiting:
+            yield from zip(oldest, results.result(), strict=True)
 
 
 class _Auditor:
@@ -101,16 +133,19 @@ class _Auditor:
             with_traces,
         )
 
-    async def __call__(self, groups: list[Any]) -> list[_Result]:
-        return await in_thread(lambda: list(self.results(groups)))
+    async def __call__(self, groups: "list[Group]") -> list[list[Result]]:
+        return await in_thread(lambda: list(map(self.results, groups)))
 
-    def results(self, groups: list[Any]) -> Iterator[_Result]:
+    def results(self, group: "Group") -> list[Result]:
         from masguard.guard import Broken
         from masguard.guard.auditing import audited
 
-        for each in (each for group in groups for each in group.recordings()):
+        results: list[Result] = []
+        for each in group.recordings():
             if isinstance(each, Broken):
-                yield {"broken": str(each)}, None
+                results.append(({"broken": str(each)}, None))
             else:
                 run = audited(each, conversation := self._guard.replay(each.trace, digests=not each.is_chat))
-                yield run.to_dict(), list(conversation.trace.lines()) if self._with_traces and run.alerts else None
+                lines = list(conversation.trace.lines()) if self._with_traces and run.alerts else None
+                results.append((run.to_dict(), lines))
+        return results

@@ -1,8 +1,6 @@
 """The folders that `run` and `audit` write, and their pages."""
 
-import contextlib
 import json
-from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -22,41 +20,6 @@ def save_run(folder: Path, run: dict[str, Any], trace: Trace) -> Path:
     trace.save(folder / TRACE)
     write_text(folder / RUN, json.dumps(run, indent=1) + "\n")
     return _run_page(folder, folder, run, "en")
-
-
-@contextlib.contextmanager
-def keeping_audit(folder: Path | None) -> Iterator[Callable[[dict[str, Any], list[str] | None], None]]:
-    """Yields the function that keeps a record, and the stored form of its trace if the page is to show that."""
-    if folder is None:
-        yield lambda record, trace: None
-        return
-    from masguard.report.timeline import Timeline
-
-    page, count = Timeline("audit"), 0
-
-    def keep(record: dict[str, Any], lines: list[str] | None) -> None:
-        nonlocal count
-        if "alerts" in record and lines and page.wants(record):
-            record = {**record, "trace": f"traces/{(count := count + 1)}.jsonl"}
-            write_text(folder / record["trace"], "\n".join(lines) + "\n")
-        _add(page, folder, record)
-        write(lambda: file.write(json.dumps(record) + "\n"))
-
-    def write(action: Callable[[], Any]) -> Any:
-        try:
-            return action()
-        except OSError as error:
-            raise UsageError(f"Cannot write to {folder}: {error.strerror}.") from error
-
-    write(lambda: folder.mkdir(parents=True, exist_ok=True))
-    file = write(lambda: (folder / AUDIT).open("w", encoding="utf-8"))
-    try:
-        keep({"masguard": "audit", "format": FORMAT}, None)
-        yield keep
-        keep({"finished": True}, None)
-    finally:
-        write(file.close)
-    typer.echo(f"Report: {page.save(folder)}", err=True)
 
 
 def show_stored(folder: Path, out: Path, language: str, as_data: bool) -> int | None:
@@ -79,7 +42,7 @@ def _run_page(folder: Path, out: Path, run: dict[str, Any], language: str) -> Pa
     return page.save(out, language)
 
 
-def _add(page: Any, folder: Path, record: dict[str, Any]) -> None:
+def add_to_page(page: Any, folder: Path, record: dict[str, Any]) -> None:
     from masguard.scan.store import Store
 
     if "broken" in record:
@@ -111,7 +74,7 @@ def _show_audit(folder: Path, out: Path, language: str, as_data: bool) -> int:
         raise ValueError("no header")
     finished = False
     for record in records:
-        _add(page, folder, record)
+        add_to_page(page, folder, record)
         if "broken" in record:
             view.broken(record["broken"])
         elif not (finished := "finished" in record):

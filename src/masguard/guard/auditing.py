@@ -1,5 +1,6 @@
 """Running the monitors over recorded traces and chat logs."""
 
+import itertools
 from collections.abc import AsyncIterator, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,7 +12,11 @@ from masguard.core.errors import UsageError
 from masguard.guard.conversation import Conversation
 from masguard.guard.guard import Guard
 from masguard.guard.logs import Broken, Recording, read_log
-from masguard.guard.logs.chat import is_message
+from masguard.guard.logs.messages import is_message
+from masguard.guard.logs.reader import groups_of
+from masguard.guard.logs.runs import is_run
+from masguard.guard.logs.spans import holds_spans
+from masguard.guard.logs.values import Value
 
 Source: TypeAlias = Path | str | Trace | dict[str, Any] | list[dict[str, Any]]
 
@@ -37,7 +42,9 @@ class AuditedRun:
             chain = list(dict.fromkeys(positions[id] for id in alert.chain if id in positions))
             head = {"risk": alert.risk, "action": alert.action, "message_index": self.message_index(alert)}
             alerts.append({**head, **fields, "kind": alert.event.kind.value, "chain": chain})
-        line = {"id": self.id, "alerts": alerts, "not_evaluated": self.not_evaluated}
+        line: dict[str, Any] = {"id": self.id, "alerts": alerts, "not_evaluated": self.not_evaluated}
+        if not self.recording.is_whole:
+            line["incomplete"] = True
         broken_at = self.recording.trace.broken_at
         return line if broken_at is None else {**line, "broken_at": broken_at}
 
@@ -45,8 +52,8 @@ class AuditedRun:
 def audit(*sources: Source, guard: Guard | None = None) -> Iterator[AuditedRun | Broken]:
     """Audit each run in turn, with all monitors unless `guard` says otherwise.
 
-    A source is a file's path, a Trace, a run `{"id": ..., "messages": [...]}` or a list of messages. Whatever cannot
-    be read comes as a Broken, and the rest is still audited.
+    A source is a file's path, a Trace, or what a file could hold: a run such as `{"id": ..., "messages": [...]}`, a
+    list of messages, or spans. Whatever cannot be read comes as a Broken, and the rest is still audited.
     """
     guard = guard or Guard()
     for each in _recordings(sources):
@@ -75,8 +82,9 @@ def _recordings(sources: Iterable[Source]) -> Iterator[Recording | Broken]:
             numbered = [event if event.id >= 0 else event.but(id=at) for at, event in enumerate(source)]
             yield Recording.of_trace(Trace(numbered, source.id, source.meta, source.broken_at))
         else:
-            run: dict[str, Any] = source if isinstance(source, dict) else {"messages": source}
-            messages = run.get("messages")
-            if not isinstance(messages, list) or not all(map(is_message, messages)):
+            data = [source] if isinstance(source, dict) else source
+            if not isinstance(data, list) or not all(is_message(x) or is_run(x) or holds_spans(x) for x in data):
                 raise UsageError('Audit a file, a Trace, a list of messages, or a run with a list of "messages".')
-            yield Recording.of_messages(run.get("id", number), messages, run.get("tools", run.get("functions")))
+            values = [Value(0, each, 0) for each in data or [{"messages": []}]]
+            for group in groups_of(values, f"source {number}", itertools.repeat(number)):
+                yield from group.recordings()
