@@ -15,6 +15,7 @@ from masguard.cli.emulate_run import run as run_cases
 from masguard.cli.emulate_trust import agree, fidelity
 from masguard.cli.forecast import forecast
 from masguard.cli.init import init
+from masguard.cli.mcp import mcp
 from masguard.cli.proxy import proxy
 from masguard.cli.record import record
 from masguard.cli.repeat import repeat
@@ -31,7 +32,7 @@ from masguard.core.errors import UsageError, describe_error
 __all__ = ["main"]
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
-for _command in (demo, init, scan, repeat, record, run, audit, calibrate, report, risks, setup, serve, proxy):
+for _command in (demo, init, scan, repeat, record, run, audit, calibrate, report, risks, setup, serve, proxy, mcp):
     app.command()(_command)
 for _subcommand in (run_cases, agree, fidelity):
     emulate.command()(_subcommand)
