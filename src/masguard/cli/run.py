@@ -14,6 +14,7 @@ from masguard.cli.guarding import Monitors, Progressive, event_text, line, print
 from masguard.cli.stored import FORMAT, TRACE, save_run
 from masguard.core import Event
 from masguard.core.alerts import Alert
+from masguard.core.trace import map_strings
 
 
 def run(
@@ -36,6 +37,7 @@ def run(
     from masguard.cli.scanning import new_folder
     from masguard.cli.targets import load_target
     from masguard.guard import Policy, Runtime
+    from masguard.guard.masking import Masker, secrets_in
     from masguard.intermediary import Intermediary
     from masguard.models import load_model
 
@@ -43,11 +45,18 @@ def run(
     view = sys.stderr if as_data else sys.stdout
     rules, judge = Policy.of(policy), load_model(model, base_url) if model else None
 
+    masker = Masker()
+
     def show(event: Event) -> None:
-        if text := event_text(event):
+        masker.add(secrets_in(event.content))
+        if text := event_text(masker.event(event)):
             typer.echo(text, file=view)
 
-    with _quiet():
+    def ask(alert: Alert) -> bool:
+        masker.add(secrets_in(alert.event.content))
+        return _ask(masker.alert(alert), view)
+
+    with quiet():
         runtime = Runtime.start(
             Intermediary(load_target(target), task=task),
             monitor or None,
@@ -56,18 +65,19 @@ def run(
             auto_select=auto_select,
             progressive=progressive,
             watch_only=watch_only,
-            ask=(lambda alert: _ask(alert, view)) if sys.stdin.isatty() else None,
+            ask=ask if sys.stdin.isatty() else None,
             timeout=timeout,
             forecast=forecaster or forecast,
         )
         result = runtime.run_task(on_event=show)
-    record = {"format": FORMAT, **result.to_dict()}
+    trace = masker.trace(result.trace)
+    record = {"format": FORMAT, **map_strings(result.to_dict(), masker.text)}
     if as_data:
         typer.echo(json.dumps(record, indent=1))
     else:
         print_run(record)
     folder = out or new_folder("run")
-    typer.echo(line(f"Report: {save_run(folder, record, result.trace)}"), file=view)
+    typer.echo(line(f"Report: {save_run(folder, record, trace)}"), file=view)
     typer.echo(line(f"Trace: {folder / TRACE}"), file=view)
     raise typer.Exit(result.exit_code)
 
@@ -85,7 +95,7 @@ class _Discard(io.TextIOBase):
 
 
 @contextlib.contextmanager
-def _quiet() -> Iterator[None]:
+def quiet() -> Iterator[None]:
     """A framework prints its chat raw, terminal escapes and all, and our flags are not the target's own."""
     arguments, sys.argv = sys.argv, sys.argv[:1]
     try:

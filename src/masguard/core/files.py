@@ -74,6 +74,12 @@ def read_lines(path: Path) -> Iterator[tuple[int, str]]:
         raise UsageError(f"Cannot read {path}: {getattr(error, 'strerror', None) or error}.") from error
 
 
+def _keep_word(node: yaml.Node) -> None:
+    """YAML 1.1 reads Norway's NO as false. As a key or in a list, yes, no, on and off are words."""
+    if node.tag == "tag:yaml.org,2002:bool" and node.value.lower() not in ("true", "false"):
+        node.tag = "tag:yaml.org,2002:str"
+
+
 class _Loader(yaml.SafeLoader):
     """YAML that yields only JSON's types, and refuses a key that would silently replace another."""
 
@@ -84,7 +90,13 @@ class _Loader(yaml.SafeLoader):
                 if key.value in seen:
                     raise yaml.MarkedYAMLError(problem=f"'{key.value}' is given twice", problem_mark=key.start_mark)
                 seen.add(key.value)
+                _keep_word(key)
         return super().construct_mapping(node, deep)
+
+    def construct_sequence(self, node: yaml.SequenceNode, deep: bool = False) -> list[Any]:
+        for item in node.value:
+            _keep_word(item)
+        return super().construct_sequence(node, deep)
 
     def construct_number(self, node: yaml.ScalarNode) -> int | str:
         """YAML 1.1 reads the postcode 01234 as octal and the time 12:30 as 750."""
@@ -169,23 +181,31 @@ def way_back(folder: Path) -> str:
         return str(Path.cwd())
 
 
+def private_opener(path: str, flags: int) -> int:
+    """For `open`: a file that it creates is readable by its owner alone."""
+    return os.open(path, flags, 0o600)
+
+
 def append_record(path: Path, record: Any) -> None:
     """Add a JSON line. Its line break comes first, so that half a line left by a kill spoils only itself."""
     try:
-        with path.open("a", encoding="ascii") as file:
+        with open(path, "a", encoding="ascii", opener=private_opener) as file:
             file.write("\n" + json.dumps(record))
     except OSError as error:
         raise UsageError(f"Cannot write {path}: {error.strerror}.") from error
 
 
 def write_text(path: Path, text: str) -> None:
-    """Replace `path` in one step, so that an interruption leaves the old file or the new one."""
+    """Replace `path` by a file that only its owner can read. An interruption leaves the old file or the new one."""
     temporary = path.with_name(f".{path.name}.{os.getpid()}-{threading.get_ident()}")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
             # A lone surrogate becomes its \u escape, which JSON reads back as it was.
-            temporary.write_text(text, encoding="utf-8", errors="backslashreplace", newline="\n")
+            with open(
+                temporary, "w", encoding="utf-8", errors="backslashreplace", newline="\n", opener=private_opener
+            ) as file:
+                file.write(text)
             temporary.replace(path)
         finally:
             temporary.unlink(missing_ok=True)

@@ -1,11 +1,14 @@
 """The record of one conversation, and its file format.
 
 A trace file is JSON Lines: a header, then one event a line. Each line's `hash` covers that line and the hash before
-it, and the header counts the events, so an edited, removed or reordered line shows when the file is loaded.
+it, and the header counts the events, so an edited, removed or reordered line shows when the file is loaded. With
+MASGUARD_TRACE_KEY set the hashes are HMACs, which nobody without that key can compute again.
 """
 
 import hashlib
+import hmac
 import json
+import os
 import uuid
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
@@ -21,6 +24,8 @@ from masguard.core.secrets import mask_secrets
 
 FORMAT = 1
 MAX_TRACE_BYTES = 1024 * 2**20
+KEY_VARIABLE = "MASGUARD_TRACE_KEY"
+_SHORTEST_KEY = 16
 
 
 @dataclass
@@ -49,10 +54,10 @@ class Trace:
         """The stored form, with every known API key masked."""
         events = list(self.events)
         header = {"masguard": "trace", "format": FORMAT, "id": self.id, "events": len(events), "meta": self.meta}
-        previous = ""
-        for record in (header, *map(event_record, events)):
+        previous, key = "", chain_key()
+        for record in (header | ({"keyed": True} if key else {}), *map(event_record, events)):
             plain = map_strings(record, mask_secrets)
-            previous = _link(previous, plain)
+            previous = link(previous, plain, key)
             yield json.dumps({**plain, "hash": previous}, ensure_ascii=False)
 
     @classmethod
@@ -63,7 +68,7 @@ class Trace:
     def parse(cls, lines: Iterable[str], name: str) -> "Trace":
         """Read the stored form. `name` stands for the file in error messages."""
         trace: Trace | None = None
-        previous, expected, last = "", 0, 0
+        previous, expected, last, key = "", 0, 0, chain_key()
         for number, line in enumerate(lines, 1):
             if not line.strip():
                 continue
@@ -80,7 +85,9 @@ class Trace:
             except (ValueError, RecursionError) as error:
                 problem = explain_invalid(error) if isinstance(error, ValidationError) else error
                 raise UsageError(f"{name}, line {number}: {problem}.") from error
-            previous = _link(previous, record)
+            if record.get("keyed") and not key:
+                raise UsageError(f"{name} is keyed. Set {KEY_VARIABLE} to the key that it was written with.")
+            previous = link(previous, record, key)
             if stored != previous and trace.broken_at is None:
                 trace.broken_at = number
         if trace is None:
@@ -120,5 +127,15 @@ def map_strings(value: Any, change: Callable[[str], str]) -> Any:
     return change(str(value))
 
 
-def _link(previous: str, record: dict[str, Any]) -> str:
-    return hashlib.sha256((previous + json.dumps(record, sort_keys=True)).encode()).hexdigest()[:32]
+def chain_key() -> bytes:
+    """The key of every hash chain that this process writes or checks. Empty if there is none."""
+    key = os.environ.get(KEY_VARIABLE, "")
+    if 0 < len(key) < _SHORTEST_KEY:
+        raise UsageError(f"{KEY_VARIABLE} must have at least {_SHORTEST_KEY} characters, or it can be guessed.")
+    return os.fsencode(key)
+
+
+def link(previous: str, record: dict[str, Any], key: bytes) -> str:
+    """The hash of `record` in a chain whose last hash is `previous`."""
+    data = (previous + json.dumps(record, sort_keys=True)).encode()
+    return (hmac.new(key, data, "sha256") if key else hashlib.sha256(data)).hexdigest()[:32]

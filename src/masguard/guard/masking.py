@@ -1,17 +1,20 @@
 """Keeps the secrets that monitors find out of traces, streams and alerts."""
 
+import dataclasses
 import json
 import re
 from collections.abc import Iterable
 from typing import Any
 
-from masguard.core import Event
+from masguard.core import Event, Trace
 from masguard.core.alerts import Alert
 from masguard.core.secrets import MASK, mask_secrets
 from masguard.core.trace import map_strings
+from masguard.detectors.sensitive import find_sensitive
 
 _SHORTEST = 4
 _PREFIX = 12
+_NEVER_SHOWN = ("card", "ssn", "resident_id")
 
 
 class Masker:
@@ -35,9 +38,16 @@ class Masker:
             text = text.replace(secret, MASK)
         return mask_secrets(text)
 
+    def shown(self, text: str) -> str:
+        """For a terminal, a page or a span: also without the secrets and card numbers that no monitor has reported."""
+        text = self.text(text)
+        for secret in sorted(set(secrets_in(text)), key=len, reverse=True):
+            text = text.replace(secret, MASK)
+        return text
+
     def reason(self, text: str) -> str:
         """A reason may quote an excerpt that ends in the middle of a secret."""
-        text = self.text(text)
+        text = self.shown(text)
         for secret in self._secrets.copy():
             if len(secret) > _PREFIX and secret[:_PREFIX] in text:
                 text = re.sub(re.escape(secret[:_PREFIX]) + r"[\w+/=-]*", MASK, text)
@@ -56,6 +66,13 @@ class Masker:
             steps=steps,
         )
 
+    def trace(self, trace: Trace) -> Trace:
+        """For a stored page: a copy that also lacks the secrets and card numbers that no monitor has reported."""
+        for event in trace:
+            for text in (event.content, *(step.before for step in event.steps if step.before)):
+                self.add(secrets_in(text))
+        return dataclasses.replace(trace, events=[self.event(event) for event in trace])
+
     def alert(self, alert: Alert) -> Alert:
         return alert.model_copy(update={"reason": self.reason(alert.reason), "event": self.event(alert.event)})
 
@@ -67,6 +84,12 @@ class Masker:
         if isinstance(value, int) and str(value) in self._secrets:  # A card number, say.
             return MASK
         return self.text(value) if isinstance(value, str) else value
+
+
+def secrets_in(text: str) -> list[str]:
+    """The credentials, card numbers and identity numbers in a text."""
+    found = (span for span in find_sensitive(text) if span.is_secret or span.kind in _NEVER_SHOWN)
+    return [text[span.start : span.end] for span in found if not span.encoded]
 
 
 def _spellings(secret: str) -> set[str]:
