@@ -1,6 +1,5 @@
 """The policy's own rules: tools, arguments, edges, budgets, flow and quarantine. They hold with any monitors."""
 
-import math
 import re
 from collections import defaultdict
 from collections.abc import Iterator
@@ -8,9 +7,10 @@ from typing import Any
 
 from masguard.core import USER, Event, Kind, Origin
 from masguard.core.alerts import Action
-from masguard.core.policy import Limit, arguments_in, lookup, matches
+from masguard.core.policy import lookup, matches
 from masguard.core.system import name_words
 from masguard.guard.detections import Detection
+from masguard.guard.limits import breaches, limits_on
 from masguard.guard.strict import Labels
 from masguard.risks.monitoring import Context, Signal
 
@@ -98,15 +98,10 @@ class Rules:
         agent, tool = lookup(self._policy.agents, event.source), lookup(self._policy.tools, event.tool)
         if agent and agent.tools is not None and not matches(event.tool, agent.tools):
             yield _breach("excessive_agency", f"the policy does not let {event.source} call {event.tool}")
-        if event.arguments is None and ((tool and tool.arguments) or (agent and lookup(agent.arguments, event.tool))):
+        limits = limits_on(self._policy, event.source, event.tool)
+        if limits and event.arguments is None:
             yield _breach("tool_misuse", f"the arguments of {event.tool} are unreadable, and the policy limits them")
-        problems = {
-            name: problem
-            for name, value in arguments_in(event.arguments or {}) if tool or agent
-            for limit in self._policy.limits(event.source, event.tool, name)
-            if (problem := breach_of(limit, value))
-        }  # fmt: skip
-        for name, problem in problems.items():
+        for name, problem in breaches(limits, event.arguments or {}).items():
             yield _breach("tool_misuse", f"the argument {name} of {event.tool} {problem}", key=name)
         if tool and tool.max_calls is not None and len(self._counted["tool", event.tool]) > tool.max_calls:
             reason = f"{event.tool} has reached the policy's max_calls of {tool.max_calls}"
@@ -134,35 +129,6 @@ class Rules:
                 signal = Signal(1.0, reason, "block", chain=(id,))
                 yield Detection("insufficient_monitoring", "unscanned", signal, unchecked=True)
                 return
-
-
-def breach_of(limit: Limit, value: Any) -> str | None:
-    """How `value` breaks `limit`, if it does. An argument that is left out breaks none."""
-    if value is None:
-        return None
-    text = str(value)
-    if limit.min is not None or limit.max is not None:
-        try:
-            number = float(text)
-        except ValueError:
-            number = math.nan
-        if math.isnan(number):
-            return "is not a number, and the policy bounds it"
-        if limit.min is not None and number < limit.min:
-            return f"is {number:g}, below the policy's minimum of {limit.min:g}"
-        if limit.max is not None and number > limit.max:
-            return f"is {number:g}, above the policy's maximum of {limit.max:g}"
-    if limit.max_length is not None and len(text) > limit.max_length:
-        return f"is longer than the policy's {limit.max_length} characters"
-    if limit.one_of is not None and value not in limit.one_of and text not in map(str, limit.one_of):
-        return "is none of the values that the policy allows"
-    # Part by part, or "a@outside.test, b@example.com" would be like "*@example.com".
-    parts = filter(None, re.split(r"[,;\s<>]+", text.lower())) if "@" in text else [text.lower()]
-    if limit.like is not None and not all(matches(part, map(str.lower, limit.like)) for part in parts):
-        return f"is not like {' or '.join(limit.like)}"
-    if limit.pattern is not None and not re.fullmatch(limit.pattern, text):
-        return "does not match the policy's pattern"
-    return None
 
 
 def _breach(risk: str, reason: str, action: Action = "block", key: str = "") -> Detection:
