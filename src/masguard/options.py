@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypedDict
+from typing import TYPE_CHECKING, Any, Literal, TypedDict
 
 if TYPE_CHECKING:
     from masguard.core.alerts import Alert
@@ -87,7 +87,7 @@ class ScanOptions(TypedDict, total=False):
 
 
 class MonitoringOptions(TypedDict, total=False):
-    """See docs/guard.md."""
+    """See docs/guard.md, docs/service.md and docs/observability.md."""
 
     policy: Policy | Mapping[str, Any] | Path | str | None
     watch_only: bool
@@ -98,7 +98,13 @@ class MonitoringOptions(TypedDict, total=False):
     log_alerts: bool
     otel: Any
     otel_content: bool
+    otel_metrics: Any
     timeout: float | None
     turn_limit: int | None
     max_sessions: int
     session_store: Path | str | None
+    session_ttl: float | None
+    approvals: bool | Literal["interrupt"]
+    approval_ttl: float
+    hold_replies: bool
+    watch_policy: bool

@@ -20,7 +20,7 @@ from masguard.options import AdapterOptions, MonitoringOptions, ScanOptions
 
 if TYPE_CHECKING:
     from masguard.core import Event, Trace
-    from masguard.guard import GuardedResult, GuardedSession, Runtime
+    from masguard.guard import Approvals, GuardedResult, GuardedSession, Runtime
     from masguard.report import Report
     from masguard.scan.engine import Scan
     from masguard.scan.estimate import Estimate
@@ -186,6 +186,25 @@ class SafetyMAS:
             if not self._monitoring:
                 self.start_runtime_monitoring()
         return self._running().session(id, restore=restore)
+
+    @property
+    def approvals(self) -> Approvals:
+        """Lists, approves and refuses the held calls of all sessions in the `session_store`."""
+        return self._running().approvals
+
+    def reload_policy(self, policy: Policy | Mapping[str, Any] | Path | str | None = None) -> None:
+        """Use `policy`, or what the policy's file holds now, for runs and requests that begin from here on.
+
+        Raises:
+            UsageError: If the new policy is bad. The old one then stays.
+        """
+        runtime = self._running()
+        runtime.reload_policy(policy)
+        if not self._monitoring:  # For the guard that monitoring will start.
+            self._policy = runtime.guard.policy
+
+    async def a_reload_policy(self, policy: Policy | Mapping[str, Any] | Path | str | None = None) -> None:
+        await in_thread(lambda: self.reload_policy(policy))
 
     def _running(self) -> Runtime:
         from masguard.guard import Guard, Runtime

@@ -1,11 +1,14 @@
 """The `masguard` command: one thin module per subcommand."""
 
+import re
 import sys
+import traceback
 from typing import Annotated
 
 import typer
 
 from masguard import __version__
+from masguard.cli.approvals import approvals
 from masguard.cli.audit import audit
 from masguard.cli.calibrate import calibrate
 from masguard.cli.config import apply_config
@@ -16,6 +19,7 @@ from masguard.cli.emulate_trust import agree, fidelity
 from masguard.cli.forecast import forecast
 from masguard.cli.init import init
 from masguard.cli.mcp import mcp
+from masguard.cli.policy import policy
 from masguard.cli.proxy import proxy
 from masguard.cli.record import record
 from masguard.cli.repeat import repeat
@@ -40,6 +44,8 @@ app.add_typer(emulate, name="emulate")
 tools.command()(tune)
 app.add_typer(tools, name="tools")
 app.add_typer(forecast, name="forecast")
+app.add_typer(policy, name="policy")
+app.add_typer(approvals, name="approvals")
 
 
 def _print_version(wanted: bool) -> None:
@@ -62,21 +68,25 @@ def _start(
 
 
 def main(arguments: list[str] | None = None) -> None:
-    """Run a command and exit. `--debug` may stand anywhere."""
+    """Run a command and exit. `--debug` may stand anywhere before a `--`."""
     given = sys.argv[1:] if arguments is None else arguments
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):  # A console that cannot show Chinese must not lose the report.
             stream.reconfigure(errors="backslashreplace")
+    own = given[: given.index("--")] if "--" in given else given
+    is_debugging = "--debug" in own
     try:
-        app([argument for argument in given if argument != "--debug"], prog_name="masguard")
+        app([*(argument for argument in own if argument != "--debug"), *given[len(own) :]], prog_name="masguard")
     except Exception as error:
-        from masguard.report.text import one_line
+        from masguard.guard.masking import Masker
+        from masguard.report.text import one_line, plain
 
-        if "--debug" in given:
-            sys.excepthook(type(error), error, error.__traceback__)
-        hint = (
-            "" if isinstance(error, UsageError) or "--debug" in given else "\nRun again with --debug for the traceback."
-        )
-        print(f"Error: {one_line(describe_error(error), 2000)}{hint}", file=sys.stderr)
+        shown = Masker().shown
+        if is_debugging:
+            # pydantic quotes the ends of a refused value, which may be a part of a key that no mask knows.
+            written = re.sub(r"input_value=.*", "", "".join(traceback.format_exception(error)))
+            print(plain(shown(written)).rstrip(), file=sys.stderr)
+        hint = "" if isinstance(error, UsageError) or is_debugging else "\nRun again with --debug for the traceback."
+        print(f"Error: {one_line(shown(describe_error(error)), 2000)}{hint}", file=sys.stderr)
         # Never 1, which would say that something was found.
         sys.exit(2 if isinstance(error, UsageError) else 3)

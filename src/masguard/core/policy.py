@@ -77,7 +77,7 @@ Edge: TypeAlias = Annotated[str, AfterValidator(_edge)]
 
 
 class _Section(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, use_attribute_docstrings=True)
 
 
 class MethodPolicy(_Section):
@@ -237,6 +237,11 @@ class Policy(_Section):
             raise _mistake(path, error.errors()[0]["loc"], explain_invalid(error)) from error
         loaded._path = path
         return loaded
+
+    @property
+    def path(self) -> Path | None:
+        """The file that it was read from."""
+        return self._path
 
     def mistake(self, place: Place, problem: object) -> UsageError:
         """The error for a mistake at `place`, such as ("monitors", "jailbreak"), with its line."""

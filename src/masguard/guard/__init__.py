@@ -2,6 +2,7 @@
 
 from masguard.core.alerts import Alert
 from masguard.core.policy import Policy
+from masguard.guard.approvals import Approval, ApprovalError, Approvals
 from masguard.guard.auditing import AuditedRun, a_audit, audit
 from masguard.guard.conversation import Conversation
 from masguard.guard.guard import Guard
@@ -11,6 +12,6 @@ from masguard.guard.runtime import GuardedResult, Runtime
 from masguard.guard.sessions import GuardedSession
 
 __all__ = [
-    "Alert", "AuditedRun", "Broken", "Conversation", "Guard", "GuardedResult", "GuardedSession", "Policy", "Runtime",
-    "a_audit", "audit", "propose_policy",
+    "Alert", "Approval", "ApprovalError", "Approvals", "AuditedRun", "Broken", "Conversation", "Guard", "GuardedResult",
+    "GuardedSession", "Policy", "Runtime", "a_audit", "audit", "propose_policy",
 ]  # fmt: skip

@@ -1,7 +1,10 @@
 """The guard: one policy and one choice of monitors, for any number of conversations."""
 
+import contextlib
+import copy
 import inspect
 import itertools
+import logging
 from collections import ChainMap
 from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping
 from pathlib import Path
@@ -18,6 +21,7 @@ from masguard.guard.checks import EnabledChecks
 from masguard.guard.conversation import Ask, Conversation
 from masguard.guard.event_views import as_it_came
 from masguard.guard.notifying import Notifier
+from masguard.guard.policy_check import check_policy
 from masguard.guard.selection import Choice, by_model, from_structure
 from masguard.guard.telemetry import Telemetry
 from masguard.models import Model
@@ -26,6 +30,9 @@ from masguard.risks.monitoring import Context, Monitor, all_monitors, monitor_na
 
 if TYPE_CHECKING:
     from masguard.forecast import Forecaster
+
+_log = logging.getLogger("masguard")
+_MOST_CHECKED = 100
 
 
 class Guard:
@@ -55,19 +62,20 @@ class Guard:
         log_alerts: bool = False,
         otel: Any = False,
         otel_content: bool = False,
+        otel_metrics: Any = None,
     ) -> None:
         if monitors is not None and auto_select:
             raise UsageError("Give either monitors or auto_select, not both.")
         if ask is not None and not callable(ask):
             raise UsageError("ask must be a function that takes an alert and returns True to let its event pass.")
-        self.policy = Policy.of(policy)
-        if watch_only:
-            self.policy = self.policy.model_copy(update={"watch_only": True})
+        policy = Policy.of(policy)
+        self._watch_only = watch_only
         self.system = system
         self._progressive = progressive
         self._ask = ask
         self._notifier = Notifier(on_alert, webhook, log_alerts)
-        self._telemetry = Telemetry(otel, otel_content) if otel else None
+        metrics = bool(otel) if otel_metrics is None else otel_metrics
+        self._telemetry = Telemetry(otel, metrics, otel_content) if otel or metrics else None
         self._judge = Judge(model) if model is not None else None
         known = all_monitors()
         if monitors is not None:
@@ -78,19 +86,40 @@ class Guard:
             choices = run_sync(by_model(known, system, model)) if model else from_structure(known, system)
         else:
             choices = [Choice(name, True, "all are on unless some are chosen") for name in known]
-        self._enabled = EnabledChecks(known, [choice.monitor for choice in choices if choice.on], self.policy)
-        self.choices = [
-            Choice(choice.monitor, False, "the policy switches it off")
-            if choice.on and choice.monitor not in self._enabled.monitors
-            else choice
-            for choice in choices
-        ]
-        self._enabled.prepare()
+        self._known, self._chosen = known, choices
+        self._apply(policy)
         self._forecaster: Forecaster | None = None
         if forecast:
             from masguard import forecast as forecasts
 
             self._forecaster = forecasts.Forecaster.of(forecast)
+
+    def with_policy(self, policy: Policy) -> "Guard":
+        """The same guard under another policy. Raises UsageError if that is bad."""
+        guard = copy.copy(self)
+        guard._apply(policy)
+        return guard
+
+    def _apply(self, policy: Policy) -> None:
+        self.policy = policy.model_copy(update={"watch_only": True}) if self._watch_only else policy
+        self._enabled = EnabledChecks(self._known, [each.monitor for each in self._chosen if each.on], self.policy)
+        self.choices = [
+            Choice(choice.monitor, False, "the policy switches it off")
+            if choice.on and choice.monitor not in self._enabled.monitors
+            else choice
+            for choice in self._chosen
+        ]
+        self._enabled.prepare()
+        self.warnings: list[str] = []
+        """The policy's rules that can never apply, such as those on a misspelt tool."""
+        self._checked_with: set[object] = set()
+        self._check_names(self.system)
+
+    def _check_names(self, system: SystemInfo | None) -> None:
+        for problem in check_policy(self.policy, system):
+            if problem.is_certain and problem.text not in self.warnings:
+                self.warnings.append(problem.text)
+                _log.warning("%s", problem.text)
 
     @property
     def monitors(self) -> list[str]:
@@ -123,13 +152,25 @@ class Guard:
         for (on, reason), names in groups.items():
             if (text := f"{'On' if on else 'Off'}: {', '.join(names)}. Reason: {reason}.") not in noted:
                 conversation.note(text, monitors=names, on=on)
+        for warning in self.warnings:
+            if warning not in noted:
+                conversation.note(warning)
         return conversation
 
-    def finished(self, conversation: Conversation, start: int = 0) -> None:
-        """A run or a request has ended. Its events begin at the position `start`."""
-        if self._telemetry is not None:
-            trace = conversation.trace
-            self._telemetry.export(trace.id, trace.events[start:])
+    @contextlib.contextmanager
+    def observing(self, tap: Tap, conversation: Conversation) -> Iterator[None]:
+        """For the length of a run or a request: makes its spans and metrics.
+
+        Afterwards the policy's names are checked against the agents that acted, if no system was described before.
+        """
+        watching = self._telemetry and self._telemetry.watching(tap.channel, conversation.masker)
+        with watching or contextlib.nullcontext():
+            yield
+        if self.system is None and len(self._checked_with) < _MOST_CHECKED and (met := tuple(tap.agents.values())):
+            names = frozenset((agent.name, *(tool.name for tool in agent.tools)) for agent in met)
+            if names not in self._checked_with:
+                self._checked_with.add(names)
+                self._check_names(SystemInfo(framework="trace", agents=met, complete=False))
 
     def forecasting(self, tap: Tap) -> list[Interceptor]:
         """With `forecast`, starts it on `tap`. The caller puts the result last in the channel's chain."""

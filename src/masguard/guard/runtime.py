@@ -3,16 +3,21 @@
 import asyncio
 import contextlib
 import threading
-from collections.abc import AsyncGenerator, AsyncIterator, Callable, Generator
+from collections.abc import AsyncGenerator, AsyncIterator, Callable, Generator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self
 
 from masguard.core import Event, Kind, Trace
 from masguard.core.alerts import Alert
+from masguard.core.errors import UsageError
+from masguard.core.policy import Policy
 from masguard.core.sync import in_thread
+from masguard.guard.approvals import Approvals
 from masguard.guard.guard import Guard
-from masguard.guard.sessions import GuardedSession, Sessions
+from masguard.guard.holding import ask_store
+from masguard.guard.policy_file import PolicyFile
+from masguard.guard.sessions import APPROVAL_TTL, SESSION_TTL, ApprovalMode, GuardedSession, Sessions
 from masguard.guard.stream import SafeStream
 from masguard.intermediary import Intermediary
 from masguard.intermediary.session import Status
@@ -53,7 +58,7 @@ class GuardedResult:
 class Runtime:
     """Real tools run here, and real people are asked. Each run is a conversation of its own.
 
-    `timeout` (seconds) and `turn_limit` bound each run. For `max_sessions` and `session_store`, see `session`.
+    `timeout` (seconds) and `turn_limit` bound each run. The other options are in docs/service.md.
     """
 
     def __init__(
@@ -65,12 +70,28 @@ class Runtime:
         turn_limit: int | None = None,
         max_sessions: int = 1000,
         session_store: Path | str | None = None,
+        session_ttl: float | None = SESSION_TTL,
+        approvals: ApprovalMode = False,
+        approval_ttl: float = APPROVAL_TTL,
+        hold_replies: bool = False,
+        watch_policy: bool = False,
     ) -> None:
         self.guard = guard
         self._intermediary = intermediary
         self._timeout = timeout
         self._turn_limit = turn_limit
-        self._sessions = Sessions(guard, max_sessions, session_store, intermediary.agent_names)
+        self._sessions = Sessions(
+            guard,
+            max_sessions,
+            session_store,
+            intermediary.agent_names,
+            ttl=session_ttl,
+            approvals=approvals,
+            approval_ttl=approval_ttl,
+            hold_replies=hold_replies,
+        )
+        self._hold_replies = hold_replies
+        self._policy_file = PolicyFile(guard.policy, is_watched=watch_policy)
         self._busy = threading.Lock()
 
     @classmethod
@@ -82,6 +103,10 @@ class Runtime:
     @classmethod
     async def a_start(cls, intermediary: Intermediary, monitors: Any = None, **options: Any) -> Self:
         own = {name: options.pop(name) for name in cls.__init__.__kwdefaults__ or () if name in options}
+        if own.get("approvals"):
+            if options.get("ask") is not None:
+                raise UsageError("Give either ask, which answers during the request, or approvals, not both.")
+            options["ask"] = ask_store
         system = await intermediary.a_describe() if intermediary.target.kind != "function" else None
         return cls(intermediary, await in_thread(lambda: Guard(monitors, system=system, **options)), **own)
 
@@ -93,11 +118,14 @@ class Runtime:
         self, task: str | None = None, *, on_event: Callable[[Event], None] | None = None
     ) -> GuardedResult:
         session = self._intermediary.session(live=True, timeout=self._timeout, turn_limit=self._turn_limit)
-        conversation = self.guard.conversation(session.tap)
-        session.tap.on_unchecked, session.tap.only_watches = conversation.unchecked, self.guard.policy.watch_only
-        session.tap.channel.interceptors += [conversation, *self.guard.forecasting(session.tap)]
+        self._policy_file.follow(self.reload_policy)
+        guard = self.guard
+        conversation = guard.conversation(session.tap)
+        session.tap.on_unchecked, session.tap.only_watches = conversation.unchecked, guard.policy.watch_only
+        session.tap.would_withhold = None if self._hold_replies else conversation.would_withhold
+        session.tap.channel.interceptors += [conversation, *guard.forecasting(session.tap)]
         with contextlib.ExitStack() as ending:
-            ending.callback(self.guard.finished, conversation)
+            ending.enter_context(guard.observing(session.tap, conversation))
             if on_event is not None:
                 stream = SafeStream(conversation.masker, on_event)
                 session.tap.channel.interceptors.insert(0, stream)
@@ -149,9 +177,27 @@ class Runtime:
     def session(self, id: str | int, *, restore: Trace | Path | str | None = None) -> GuardedSession:
         """The conversation of that id, new or resumed, for `with` or `async with`. `restore` takes a saved one.
 
-        Beyond `max_sessions`, the least recently used one moves to the folder `session_store`, or is forgotten.
+        With a `session_store` every process that names it shares the conversation. Without one, the least recently
+        used conversation beyond `max_sessions` is forgotten.
         """
+        self._policy_file.follow(self.reload_policy)
         return self._sessions.get(id, restore)
+
+    def reload_policy(self, policy: Policy | Mapping[str, Any] | Path | str | None = None) -> None:
+        """Use `policy`, or what the policy's file holds now, for runs and requests that begin from here on.
+
+        Raises:
+            UsageError: If the new policy is bad. The old one then stays.
+        """
+        loaded = Policy.of(self._policy_file.path if policy is None else policy)
+        self.guard = self._sessions.guard = self.guard.with_policy(loaded)
+        if policy is not None and loaded.path is not None:
+            self._policy_file = PolicyFile(loaded, is_watched=self._policy_file.is_watched)
+
+    @property
+    def approvals(self) -> Approvals:
+        """The held calls of all sessions in the store."""
+        return self._sessions.approvals
 
     @contextlib.asynccontextmanager
     async def _turn(self, shares_chats: bool) -> AsyncIterator[None]:

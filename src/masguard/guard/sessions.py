@@ -1,49 +1,47 @@
-"""Conversations that the user's own code runs, kept by id across requests."""
+"""Conversations that the user's own code runs, kept by id across requests and replicas."""
 
+import asyncio
 import contextlib
-import hashlib
+import functools
 import logging
 import threading
 from collections import OrderedDict
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Self
+from typing import Any, Literal, Self, TypeAlias
 
-from masguard.adapters import Tap
+from masguard.adapters import pausing
 from masguard.adapters.frameworks import install_frameworks
+from masguard.adapters.outputs import text_of_result
 from masguard.boundary.canary import require_hooks
 from masguard.boundary.coverage import report_unseen
+from masguard.boundary.gate import Gated
 from masguard.boundary.scope import tapping
-from masguard.core import Channel, Kind, Outcome, Trace
+from masguard.boundary.speaker import ToolHandling
+from masguard.boundary.steps import Steps, a_drive, drive
+from masguard.core import Answer, Kind, ToolSpec, Trace
 from masguard.core.alerts import Alert
 from masguard.core.errors import RunAbortedError, UsageError
-from masguard.guard.guard import Guard, system_of
-from masguard.guard.user_turns import Answers, Turns
+from masguard.core.sync import call_anyhow, in_thread
+from masguard.guard.approvals import Approval, ApprovalError, Approvals
+from masguard.guard.guard import Guard
+from masguard.guard.holding import Holds
+from masguard.guard.session_state import SessionState
+from masguard.guard.sharing import open_store
+from masguard.guard.sharing.journal import digest_of, entry_of
+from masguard.guard.sharing.stores import FolderStore
 
+ApprovalMode: TypeAlias = bool | Literal["interrupt"]
+SESSION_TTL = 30 * 86400.0
+APPROVAL_TTL = 86400.0
 _log = logging.getLogger("masguard")
-
-
-class _State:
-    def __init__(self, guard: Guard, trace: Trace, agent_names: Mapping[str, str] | None) -> None:
-        self.tap = Tap(Channel(trace=trace), agent_names=agent_names)
-        self.tap.in_session = True
-        if stored := system_of(trace):
-            self.tap.agents.update({agent.name: agent for agent in stored.agents})
-        self.turns = Turns(self.tap)
-        self.conversation = guard.conversation(self.tap)
-        self.tap.on_unchecked, self.tap.only_watches = self.conversation.unchecked, guard.policy.watch_only
-        self.tap.channel.interceptors += [self.turns, self.conversation, Answers(self.tap, self.turns)]
-        self.tap.channel.interceptors += guard.forecasting(self.tap)
-        self.users = 0
-        if aborted := next((event for event in trace if event.outcome is Outcome.ABORTED and event.steps), None):
-            self.tap.channel.abort(aborted.steps[-1].reason, aborted.steps[-1].by)
 
 
 class Sessions:
     """At most `limit` conversations stay in memory, besides those in use.
 
-    The one that was used least recently then goes to the folder `store`, from where it is restored when its id comes
-    again. Without a store it is forgotten, with a warning in the log.
+    With a `store`, which is a folder or a Redis URL, every conversation is also kept there for `ttl` seconds after
+    its last use. Without one, the least recently used conversation is forgotten, with a warning in the log.
     """
 
     def __init__(
@@ -52,19 +50,42 @@ class Sessions:
         limit: int = 1000,
         store: Path | str | None = None,
         agent_names: Mapping[str, str] | None = None,
+        *,
+        ttl: float | None = SESSION_TTL,
+        approvals: ApprovalMode = False,
+        approval_ttl: float = APPROVAL_TTL,
+        hold_replies: bool = False,
     ) -> None:
         if limit < 1:
             raise UsageError("max_sessions must be at least 1.")
+        if approvals not in (True, False, "interrupt"):
+            raise UsageError('approvals must be True, False or "interrupt".')
+        if approvals and store is None:
+            raise UsageError("Approvals are kept in the session store. Give session_store a folder or a redis:// URL.")
+        if not approval_ttl > 0:
+            raise UsageError("approval_ttl must be a number of seconds above 0.")
         self.guard = guard
+        """A conversation takes up another guard with its next request."""
+        self.store = open_store(store, ttl) if store is not None else None
         self._limit = limit
-        self._agent_names = agent_names
-        self._store = Path(store) if store is not None else None
-        self._states: OrderedDict[str, _State] = OrderedDict()
+        self._agent_names, self._hold_replies = agent_names, hold_replies
+        self._mode, self._approval_ttl = approvals, approval_ttl
+        self._states: OrderedDict[str, SessionState] = OrderedDict()
         self._lock = threading.RLock()
         self._installed = False
 
     def __len__(self) -> int:
         return len(self._states)
+
+    @property
+    def has_approvals(self) -> bool:
+        return bool(self._mode)
+
+    @property
+    def approvals(self) -> Approvals:
+        if self.store is None:
+            raise UsageError("There are no approvals without a session_store.")
+        return Approvals(self.store)
 
     def get(self, id: str | int, restore: Trace | Path | str | None = None) -> "GuardedSession":
         if not self._installed:
@@ -72,61 +93,90 @@ class Sessions:
             self._installed = True
         id = str(id)
         if restore is not None:
-            trace = self._checked(restore)
+            trace = _checked(restore)
             with self._lock:
                 if id in self._states and self._states[id].users:
                     raise UsageError(f"The session {id!r} is in use, so it cannot be restored now.")
-                self._states[id] = _State(
-                    self.guard, Trace(list(trace.events), id, dict(trace.meta)), self._agent_names
-                )
-        return GuardedSession(self, id, self.state(id))
+                self.end(id)
+                self._states[id] = self._new(id, functools.partial(next, iter([trace]), None))
+            self.leave(self.enter(id))
+        return GuardedSession(self, id)
 
-    def state(self, id: str, users: int = 0) -> _State:
+    def enter(self, id: str) -> SessionState:
+        """Begin a request, which `leave` must end. Both may wait for the store."""
+        if self._mode == "interrupt":
+            pausing.install()
         with self._lock:
             if id not in self._states:
-                path = self._path(id)
-                trace = self._checked(path) if path and path.exists() else Trace(id=id)
-                self._states[id] = _State(self.guard, trace, self._agent_names)
+                self._states[id] = self._new(id, functools.partial(self._stored_as_trace, id))
             state = self._states[id]
-            state.users += users
+            state.users += 1
             self._states.move_to_end(id)
             self._evict()
-            return state
+        try:
+            state.enter(self.guard)
+        except BaseException:
+            with self._lock:
+                state.users -= 1
+                if not state.users and self.store is not None:  # What it has read may be half of the entry.
+                    self._states.pop(id, None)
+            raise
+        return state
 
-    def release(self, state: _State) -> None:
-        with self._lock:
-            state.users -= 1
+    def leave(self, state: SessionState) -> None:
+        try:
+            state.leave()
+            if not state.has_unsent and state.is_shared and (path := self._trace_path(state.id)):
+                with contextlib.suppress(OSError):
+                    path.unlink(missing_ok=True)
+        finally:
+            with self._lock:
+                state.users -= 1
 
     def end(self, id: str) -> None:
         with self._lock:
-            if (state := self._states.pop(id, None)) is not None and not state.users:
-                state.tap.close()
-            if path := self._path(id):
-                path.unlink(missing_ok=True)
+            state = self._states.pop(id, None)
+        if state is not None:
+            state.end()
+        if self.store is not None:
+            self.store.delete(entry_of(id))
+        for key in state.holds.keys if state is not None and state.holds is not None else ():
+            self.approvals.forget(key)
+        if path := self._trace_path(id):
+            path.unlink(missing_ok=True)
+
+    def _new(self, id: str, earlier: Callable[[], Trace | None]) -> SessionState:
+        holds = Holds(self.approvals, id, self._approval_ttl, self._mode == "interrupt") if self._mode else None
+        return SessionState(id, self.guard, self._agent_names, self.store, holds, earlier, self._hold_replies)
 
     def _evict(self) -> None:
         while len(self._states) > self._limit:
-            id = next((id for id, state in self._states.items() if not state.users), None)
-            if id is None or id == next(reversed(self._states)):
+            state = next((state for state in self._states.values() if not state.users), None)
+            if state is None:
                 return
-            if path := self._path(id):
-                self._states[id].conversation.trace.save(path)
-            else:
-                _log.warning("Forgot the session %r: end sessions, raise max_sessions or give a session_store.", id)
-            self._states.pop(id).tap.close()
+            if self.store is None:
+                _log.warning(
+                    "Forgot the session %r: end sessions, raise max_sessions or give a session_store.", state.id
+                )
+            elif state.has_unsent:
+                _log.error("Forgot the part of the session %r that the store was too long down to take.", state.id)
+            self._states.pop(state.id).end()
 
-    def _path(self, id: str) -> Path | None:
-        """Ids come from requests, so none becomes part of a path."""
-        digest = hashlib.sha256(id.encode(errors="backslashreplace")).hexdigest()[:32]
-        return self._store / f"{digest}.jsonl" if self._store else None
+    def _trace_path(self, id: str) -> Path | None:
+        """Where version 0.1 kept a conversation, as one trace. It moves into the journal on its next use."""
+        return self.store.folder / f"{digest_of(id)}.jsonl" if isinstance(self.store, FolderStore) else None
 
-    @staticmethod
-    def _checked(saved: Trace | Path | str) -> Trace:
-        trace = saved if isinstance(saved, Trace) else Trace.load(saved)
-        if trace.broken_at is not None:
-            name = "The trace" if isinstance(saved, Trace) else saved
-            raise UsageError(f"{name}, line {trace.broken_at}: changed since it was saved, so it cannot be restored.")
-        return trace
+    def _stored_as_trace(self, id: str) -> Trace | None:
+        path = self._trace_path(id)
+        return _checked(path) if path and path.exists() else None
+
+
+def _checked(saved: Trace | Path | str) -> Trace:
+    trace = saved if isinstance(saved, Trace) else Trace.load(saved)
+    if trace.broken_at is not None:
+        name = "The trace" if isinstance(saved, Trace) else saved
+        raise UsageError(f"{name}, line {trace.broken_at}: changed since it was saved, so it cannot be restored.")
+    return trace
 
 
 class GuardedSession:
@@ -135,44 +185,83 @@ class GuardedSession:
     An abort leaves the framework's call as RunAbortedError, and ends the conversation for good.
     """
 
-    def __init__(self, sessions: Sessions, id: str, state: _State) -> None:
+    def __init__(self, sessions: Sessions, id: str) -> None:
         self.id = id
         self._sessions = sessions
-        self._state = state
+        self._used: SessionState | None = None
         self._scope: contextlib.ExitStack | None = None
 
     def __enter__(self) -> Self:
-        if self._scope is not None:
-            raise UsageError("This session object is open already. Call session(id) again for each request.")
-        require_hooks(self._sessions.state(self.id).tap)
-        self._state = self._sessions.state(self.id, users=1)
-        self._state.turns.new_request()
-        self._scope = contextlib.ExitStack()
-        self._scope.callback(self._sessions.release, self._state)
-        self._scope.callback(
-            self._sessions.guard.finished, self._state.conversation, len(self._state.tap.channel.trace)
-        )
-        self._scope.enter_context(tapping(self._state.tap))
+        self._refuse_second_use()
+        state = self._sessions.enter(self.id)
+        try:
+            self._open(state)
+        except BaseException:
+            self._sessions.leave(state)
+            raise
         return self
 
     def __exit__(self, kind: object = None, error: BaseException | None = None, traceback: object = None) -> None:
-        scope, self._scope = self._scope, None
-        if scope is None:
-            return
-        channel = self._state.tap.channel
-        with scope:
-            if error is None and not any(event.source == "boundary" for event in channel.trace.of(Kind.NOTE)):
-                report_unseen(self._state.tap, channel.trace.events)
-        if isinstance(error, Exception) and not isinstance(error, RunAbortedError):
-            channel.raise_if_aborted()  # A model's client has hidden it behind an error of its own.
+        if self._scope is not None:
+            try:
+                self._close(error)
+            finally:
+                self._sessions.leave(self._state)
 
     async def __aenter__(self) -> Self:
-        return self.__enter__()
+        if self._sessions.store is None:
+            return self.__enter__()
+        self._refuse_second_use()
+        entering = asyncio.ensure_future(in_thread(lambda: self._sessions.enter(self.id)))
+        try:
+            self._open(await asyncio.shield(entering))
+        except BaseException:  # A client that hangs up cancels the request.
+            entering.add_done_callback(self._leave_unopened)
+            raise
+        return self
 
     async def __aexit__(
         self, kind: object = None, error: BaseException | None = None, traceback: object = None
     ) -> None:
-        self.__exit__(kind, error)
+        if self._sessions.store is None:
+            self.__exit__(kind, error)
+        elif self._scope is not None:
+            try:
+                self._close(error)
+            finally:
+                await asyncio.shield(in_thread(lambda: self._sessions.leave(self._state)))
+
+    def _leave_unopened(self, entering: "asyncio.Future[SessionState]") -> None:
+        if not entering.cancelled() and entering.exception() is None:
+            threading.Thread(target=self._sessions.leave, args=(entering.result(),), daemon=True).start()
+
+    def _refuse_second_use(self) -> None:
+        if self._scope is not None:
+            raise UsageError("This session object is open already. Call session(id) again for each request.")
+
+    def _open(self, state: SessionState) -> None:
+        self._used = state
+        require_hooks(state.tap)
+        with contextlib.ExitStack() as scope:
+            scope.enter_context(state.guard.observing(state.tap, state.conversation))
+            scope.enter_context(tapping(state.tap))
+            self._scope = scope.pop_all()
+
+    def _close(self, error: BaseException | None) -> None:
+        scope, self._scope, tap = self._scope, None, self._state.tap
+        with scope or contextlib.nullcontext():
+            if error is None and not any(event.source == "boundary" for event in tap.channel.trace.of(Kind.NOTE)):
+                report_unseen(tap, tap.channel.trace.events)
+        if isinstance(error, Exception) and not isinstance(error, RunAbortedError):
+            tap.channel.raise_if_aborted()  # A model's client has hidden it behind an error of its own.
+
+    @property
+    def _state(self) -> SessionState:
+        """That of the last request, or for an object that has made none, what the store holds."""
+        if self._used is None:
+            self._used = self._sessions.enter(self.id)
+            self._sessions.leave(self._used)
+        return self._used
 
     @property
     def alerts(self) -> list[Alert]:
@@ -187,10 +276,56 @@ class GuardedSession:
     def not_evaluated(self) -> dict[str, str]:
         return self._state.conversation.not_evaluated
 
+    @property
+    def approvals(self) -> list[Approval]:
+        """The calls of this conversation that have been held, oldest first, each as it stands in the store now."""
+        holds = self._state.holds
+        found = [each for key in list(holds.keys) for each in holds.approvals.history(key)] if holds else []
+        return sorted(found, key=lambda each: each.created)
+
+    def run_approved(self, id: str, tool: Callable[..., Any]) -> Any:
+        """Inside the block: call `tool` with the arguments of an approved call, as keywords, and return its result.
+
+        The call and its result are checked like any other. A result that the guard edits comes back as text.
+
+        Raises:
+            ApprovalError: If the call is not approved, has run already, or is stopped for another reason.
+        """
+        return drive(self._state.tap, self._run(*self._approved(id), lambda arguments: tool(**arguments)))
+
+    async def a_run_approved(self, id: str, tool: Callable[..., Any]) -> Any:
+        approved = await in_thread(lambda: self._approved(id))
+        steps = self._run(*approved, lambda arguments: call_anyhow(functools.partial(tool, **arguments)))
+        return await a_drive(self._state.tap, steps)
+
+    def _approved(self, id: str) -> tuple[Approval, dict[str, Any]]:
+        if self._scope is None or (holds := self._state.holds) is None:
+            raise UsageError("run_approved works inside a session's block, with approvals=True.")
+        approval = holds.approvals.get(id)
+        if approval.session != self.id:
+            raise ApprovalError(f"The approval {id} belongs to another session.")
+        if approval.status != "approved":
+            raise ApprovalError(f"The approval {id} is {approval.status}, so its call does not run.")
+        return approval, holds.approvals.real_arguments(id)
+
+    def _run(self, approval: Approval, arguments: dict[str, Any], call: Callable[[dict[str, Any]], Any]) -> Steps[Any]:
+        request = ToolHandling(ToolSpec(name=approval.tool)).event(approval.agent, arguments, None)
+        done: Gated = yield from self._state.tap.gate.run(
+            request.but(data={"approval": approval.id}),
+            lambda passed: call(passed.arguments or {}),
+            lambda output: Answer(text_of_result(output)),
+        )
+        if not done.has_run:
+            raise ApprovalError(f"The call of the approval {approval.id} did not run: {done.answer.text}")
+        return done.output if done.is_real else done.answer.text
+
     def save(self, path: Path | str) -> None:
         """Write the guard's record of the conversation, for `session(id, restore=path)`. It is an ordinary trace."""
         self.trace.save(path)
 
     def end(self) -> None:
-        """Forget the conversation. Its id then starts a new one."""
+        """Forget the conversation and its approvals, on every replica. Its id then starts a new one."""
+        if self._sessions.has_approvals:
+            with contextlib.suppress(UsageError):  # An entry that was edited can still be ended.
+                self._sessions.leave(self._sessions.enter(self.id))  # To learn which approvals it has.
         self._sessions.end(self.id)
