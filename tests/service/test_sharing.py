@@ -149,6 +149,26 @@ async def test_async_requests_share_it_and_a_cancelled_one_is_stored(bank, store
         assert tasks(session) == ["first"]
 
 
+@pytest.mark.parametrize(("size", "on_loop"), [(100, {True}), (20_000, {False})])
+async def test_a_long_result_is_checked_and_learnt_off_the_event_loop(bank, size, on_loop):
+    loop, threads = threading.current_thread(), []
+
+    class Where(Monitor):
+        def learn(self, event):
+            threads.append(threading.current_thread())
+
+        @method(Kind.TOOL_RESULT)
+        def check(self, event):
+            self.learn(event)
+
+    safe = bank.replica(None, [Where])
+    async with safe.session("c") as session:
+        session._state.conversation._runner.may_hang = False  # As with built-in monitors.
+        await own_tap().a_emit(Event(kind=Kind.TOOL_RESULT, source="read", text="x" * size))
+        await own_tap().a_emit(Event(kind=Kind.MESSAGE, source="alpha", text="Done."))
+        assert len(threads) == 2 and {thread is loop for thread in threads} == on_loop
+
+
 def test_an_ended_or_expired_conversation_is_gone_everywhere(bank, store):
     one, two = bank.replica(store), bank.replica(store, session_ttl=0.3)
     bank.ask(one, "Hello")

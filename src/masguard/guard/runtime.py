@@ -16,6 +16,7 @@ from masguard.core.sync import in_thread
 from masguard.guard.approvals import Approvals
 from masguard.guard.guard import Guard
 from masguard.guard.holding import ask_store
+from masguard.guard.offloading import Offloading
 from masguard.guard.policy_file import PolicyFile
 from masguard.guard.sessions import APPROVAL_TTL, SESSION_TTL, ApprovalMode, GuardedSession, Sessions
 from masguard.guard.stream import SafeStream
@@ -123,7 +124,7 @@ class Runtime:
         conversation = guard.conversation(session.tap)
         session.tap.on_unchecked, session.tap.only_watches = conversation.unchecked, guard.policy.watch_only
         session.tap.would_withhold = None if self._hold_replies else conversation.would_withhold
-        session.tap.channel.interceptors += [conversation, *guard.forecasting(session.tap)]
+        session.tap.channel.interceptors += [Offloading(conversation, session.trace), *guard.forecasting(session.tap)]
         with contextlib.ExitStack() as ending:
             ending.enter_context(guard.observing(session.tap, conversation))
             if on_event is not None:

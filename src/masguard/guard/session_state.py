@@ -22,6 +22,7 @@ from masguard.guard.event_views import DATA, NAME
 from masguard.guard.guard import Guard, system_of
 from masguard.guard.holding import ASKED, HoldingGate, Holds, Question
 from masguard.guard.masking import Masker
+from masguard.guard.offloading import Offloading
 from masguard.guard.rules import can_do_harm
 from masguard.guard.sharing import Journal, LogGoneError, Store, StoreError
 from masguard.guard.sharing.journal import ACTS
@@ -51,6 +52,7 @@ class SessionState:
     name = NAME
     tap: Tap
     conversation: Conversation
+    _checking: Offloading
 
     def __init__(
         self,
@@ -123,7 +125,7 @@ class SessionState:
         if self._journal is not None and event.kind in ACTS:
             return self._act(self._journal, event)
         self._adopt()
-        return self._withheld(event) or self.conversation.intercept(event)
+        return self._withheld(event) or self._checking.intercept(event)
 
     async def _act(self, journal: Journal, event: Event) -> Decision | None:
         is_call = event.kind is Kind.TOOL_CALL and event.arguments is not None
@@ -132,10 +134,10 @@ class SessionState:
         while True:
             with self._lock:
                 self._adopt()
-                known, conversation = self._acts_known, self.conversation
+                known, checking = self._acts_known, self._checking
             if withheld := self._withheld(event):
                 return withheld
-            decision = await self._judged(conversation, event, question)
+            decision = await self._judged(checking, event, question)
             if decision is not None and not isinstance(decision, Rewrite):
                 return decision
             if await in_thread(functools.partial(self._commit, journal, event, known)):
@@ -149,10 +151,10 @@ class SessionState:
             self._renew()
             _ = self.conversation.alerts
 
-    async def _judged(self, conversation: Conversation, event: Event, question: Question | None) -> Decision | None:
+    async def _judged(self, checking: Offloading, event: Event, question: Question | None) -> Decision | None:
         token = ASKED.set(question)
         try:
-            pending = conversation.intercept(event)
+            pending = checking.intercept(event)
             decision = await pending if inspect.isawaitable(pending) else pending
         finally:
             ASKED.reset(token)
@@ -298,7 +300,7 @@ class SessionState:
         with self._lock:
             conversation = self.guard.conversation(self.tap)
             conversation.masker = self._masker
-            self.conversation = conversation
+            self.conversation, self._checking = conversation, Offloading(conversation, self.tap.channel.trace)
 
     def _adopt(self) -> None:
         """During a request: add the events that other replicas have stored to the trace."""
