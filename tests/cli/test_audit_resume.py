@@ -70,3 +70,13 @@ def test_results_of_other_settings_are_not_mixed_or_lost(masguard, judged):
     assert "--out" in masguard(*OPTIONS, "--resume")[2]
     with FileLock("out/.lock"):
         assert "Another audit" in masguard(*OPTIONS, "--out", "out")[2]
+
+
+def test_the_folder_is_private_and_its_page_masks_what_no_monitor_reported(masguard, judged):
+    run = json.loads(run_of(1))
+    run["messages"].append({"role": "tool", "tool_call_id": "c", "content": "Visa card 4111 1111 1111 1111"})
+    Path("log.jsonl").write_text(json.dumps(run))
+    masguard(*OPTIONS, "--out", "out")
+    page = Path("out/report.html").read_text()
+    assert "Visa card" in page and "4111 1111" not in page
+    assert {Path("out", name).stat().st_mode & 0o077 for name in ("audit.jsonl", "audit.progress")} == {0}

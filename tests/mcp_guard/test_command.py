@@ -17,7 +17,7 @@ SHOP = Path(__file__).with_name("shop.py")
 
 
 def wrapped(folder):
-    server = [sys.executable, SHOP, folder / "pid", "--policy"]
+    server = [sys.executable, SHOP, folder / "pid", "--debug"]
     arguments = ["-m", "masguard", "mcp", "--pins", folder / "pins.json", "--out", folder / "traces", "--", *server]
     environment = {**os.environ, "SHOP_CITY": "Delft"}
     return Client(StdioServerParameters(command=sys.executable, args=list(map(str, arguments)), env=environment))
@@ -25,7 +25,7 @@ def wrapped(folder):
 
 async def test_over_stdio_the_server_gets_its_environment_and_ends_with_the_client(tmp_path):
     async with wrapped(tmp_path) as client:
-        assert (await client.call_tool("city")).content[0].text == "Delft ['--policy']"
+        assert (await client.call_tool("city")).content[0].text == "Delft ['--debug']"
         assert (await client.call_tool("read_text")).content[0].text == f"{HOURS} [removed by the guard]"
     assert not psutil.pid_exists(int((tmp_path / "pid").read_text()))
     (trace,) = (tmp_path / "traces").iterdir()

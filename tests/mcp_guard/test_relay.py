@@ -221,6 +221,17 @@ async def test_a_pause_starts_a_new_turn(wrapper, gap, errors):
         assert not (await client.call_tool("lookup", {"order": "A-9"})).is_error
 
 
+async def test_a_quarantine_ends_with_the_turn(wrapper):
+    policy = {"monitors": {"tool_misuse": {"methods": {"schema": {"action": "quarantine"}}}}}
+    server = shop()
+    async with wrapper.client(server, policy=policy) as client:
+        for order in (1, "A-2"):
+            await client.call_tool("lookup", {"order": order})
+        wrapper.connection._turn_gap = 0
+        await client.call_tool("lookup", {"order": "A-3"})
+    assert server.ran == ["lookup A-3"]
+
+
 async def test_a_long_connection_keeps_a_bounded_trace_and_loses_no_event(wrapper, tmp_path, monkeypatch):
     monkeypatch.setattr(connection, "MAX_EVENTS", 12)
     monkeypatch.setattr(connection, "KEPT_EVENTS", 4)

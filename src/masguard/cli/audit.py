@@ -146,6 +146,7 @@ class _Auditor:
                 results.append(({"broken": str(each)}, None))
             else:
                 run = audited(each, conversation := self._guard.replay(each.trace, digests=not each.is_chat))
-                lines = list(conversation.trace.lines()) if self._with_traces and run.alerts else None
+                is_kept = self._with_traces and run.alerts
+                lines = list(conversation.masker.trace(conversation.trace).lines()) if is_kept else None
                 results.append((run.to_dict(), lines))
         return results

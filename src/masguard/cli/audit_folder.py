@@ -14,7 +14,7 @@ from filelock import FileLock, Timeout
 
 from masguard.cli.stored import AUDIT, FORMAT, add_to_page
 from masguard.core.errors import UsageError
-from masguard.core.files import write_text
+from masguard.core.files import private_opener, write_text
 from masguard.core.parsing import json_object
 
 if TYPE_CHECKING:
@@ -117,7 +117,7 @@ class AuditFolder:
 
 def _open(path: Path) -> BinaryIO:
     """For reading and writing, as it is. A new file is its owner's alone."""
-    return open(path, "r+b", opener=lambda name, flags: os.open(name, flags | os.O_CREAT, 0o600))
+    return open(path, "r+b", opener=lambda name, flags: private_opener(name, flags | os.O_CREAT))
 
 
 @contextlib.contextmanager

@@ -57,8 +57,10 @@ class Connection:
         if not self._running and time.monotonic() - self._last_active >= self._turn_gap:
             self.save()
             events = self.tap.channel.trace.events
-            if self.tap.channel.aborted or len(events) > MAX_EVENTS:
-                self._open(Trace(events[-KEPT_EVENTS:]))
+            if self.tap.channel.aborted or self._conversation.context.quarantined or len(events) > MAX_EVENTS:
+                # The client is the only agent, so its quarantine is an abort, and ends with the turn as that does.
+                kept = [event for event in events[-KEPT_EVENTS:] if event.data.get("enforcement") != "quarantine"]
+                self._open(Trace(kept))
             self._start_turn()
         self._running += 1
         try:
