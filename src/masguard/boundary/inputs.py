@@ -9,6 +9,7 @@ from masguard.boundary.steps import Steps
 from masguard.boundary.tap import Tap
 from masguard.boundary.texts import SHORTEST_QUOTE, holds, unquoted
 from masguard.core import Event, Kind
+from masguard.core.secrets import MASK
 
 APP = "app"
 """The source of text that the app's own code has put into a request."""
@@ -22,8 +23,16 @@ class Inputs:
     def __init__(self, tap: Tap) -> None:
         self._tap, self._dialogue = tap, Dialogue.of(tap)
         self._seen: dict[int, None] = {}
+        self._masked: list[tuple[str, str]] = []
+        """The texts of a restored conversation that hold a masked secret, each as it came and as it passed."""
         for event in list(tap.channel.trace.events):
             self._see(event.text)
+            if event.kind in (Kind.TASK, Kind.MESSAGE):
+                came = (event.steps[0].before if event.steps else None) or event.text
+                if event.kind is Kind.TASK:
+                    self._see(came)
+                if MASK in came:
+                    self._masked.append((came, event.text))
 
     def check(self, speaker: Speaker, history: Sequence[Joined]) -> Steps[None]:
         """Pass each new message. What is withheld of it is replaced in this request and in all later ones."""
@@ -32,7 +41,7 @@ class Inputs:
                 continue
             previous = history[position - 1] if position else None
             is_last = position == len(history) - 1
-            is_new = self._see(message.text)
+            is_new = self._see(message.text) and (is_last or not self._was_masked(message.text))
             # The user may well say "yes" twice.
             is_new_here = is_last and self._see(previous.text if previous else "", message.text)
             if message.role == "user" and (author := self._author_of(speaker, message.text) if is_new else None):
@@ -59,6 +68,15 @@ class Inputs:
         if len(self._seen) > _MAX_SEEN:
             self._seen.pop(next(iter(self._seen)), None)
         return is_new
+
+    def _was_masked(self, text: str) -> bool:
+        """Whether `text` has passed before. As a new turn of the user's, it would start the turn's limits anew."""
+        found = next((each for each in self._masked if _is_unmasked(text, each[0])), None)
+        if found is not None:
+            self._masked.remove(found)
+            if found[0] != found[1]:
+                self._dialogue.withhold(text, found[1])
+        return found is not None
 
     def _author_of(self, speaker: Speaker, text: str) -> str | None:
         """The agent that wrote `text` into a call, which the app is now carrying out by asking another agent."""
@@ -89,3 +107,14 @@ class Inputs:
             if len(part) >= SHORTEST_QUOTE and (part == text.strip() or self._see(part)):
                 event = Event(kind=Kind.RETRIEVAL, source=APP, target=agent, text=part, data={"composed": True})
                 self._dialogue.withhold(part, (yield event).text)
+
+
+def _is_unmasked(text: str, masked: str) -> bool:
+    """Whether `text` is `masked` with something in the place of each mask."""
+    first, *middle, last = masked.split(MASK)
+    position = len(first)
+    for part in middle:
+        if (found := text.find(part, position + 1)) < 0:
+            return False
+        position = found + len(part)
+    return text.startswith(first) and text.endswith(last) and position < len(text) - len(last)
