@@ -20,6 +20,9 @@ def proxy(
     host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
     policy: options.PolicyFile = None,
     watch_only: Annotated[bool, typer.Option("--watch-only", help="Raise alerts, but withhold nothing.")] = False,
+    hold_replies: Annotated[
+        bool, typer.Option("--hold-replies", help="Send no part of a stream until the whole reply has passed.")
+    ] = False,
     monitor: Monitors = None,
     progressive: Progressive = False,
     model: options.ModelName = None,
@@ -70,7 +73,9 @@ def proxy(
         webhook=webhook,
         log_alerts=True,
     )
-    mode = Guarding(guard, max_sessions=max_sessions, store=session_store, agent_names=names, out=out)
+    mode = Guarding(
+        guard, max_sessions=max_sessions, store=session_store, agent_names=names, hold_replies=hold_replies, out=out
+    )
     app = ProxyApp(forward, mode, Limits(int(max_body * 2**20), timeout, max_requests), is_local(host))
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with contextlib.suppress(KeyboardInterrupt), ProxyServer(app, host, port, grace) as server:

@@ -21,9 +21,10 @@ from masguard.core.errors import RunAbortedError, UsageError
 from masguard.core.secrets import register_secret
 from masguard.guard.guard import Guard
 from masguard.guard.sessions import GuardedSession, Sessions
+from masguard.guard.sharing.stores import StoreError
 from masguard.proxy.catching_up import catch_up
 from masguard.proxy.history import digest
-from masguard.proxy.index import IndexUnavailableError, open_index
+from masguard.proxy.index import open_index
 from masguard.proxy.model_request import ModelRequest
 from masguard.proxy.recognition import Asked, Place, Recogniser
 from masguard.proxy.responses import RefusedError
@@ -46,6 +47,7 @@ class Guarding:
         max_sessions: How many conversations stay in memory.
         store: A folder or a `redis://` URL that holds the conversations, and that replicas can share.
         agent_names: Each name with a phrase of that agent's prompt, or one of its tools.
+        hold_replies: Whether a streamed reply waits until it has passed whole.
         out: A folder that gets each conversation's trace after each request.
     """
 
@@ -56,11 +58,14 @@ class Guarding:
         max_sessions: int = 1000,
         store: Path | str | None = None,
         agent_names: Mapping[str, str] | None = None,
+        hold_replies: bool = False,
         out: Path | None = None,
     ) -> None:
         self._guard, self._out, self._is_shared = guard, out, store is not None
         # Without a store the oldest conversation is ended here, since no app can tell a proxy that one is over.
-        self._sessions = Sessions(guard, max_sessions if store else 2**31, store, agent_names)
+        self._sessions = Sessions(
+            guard, max_sessions if store else 2**31, store, agent_names, hold_replies=hold_replies
+        )
         self._max_sessions = max_sessions
         self._running: OrderedDict[str, int] = OrderedDict()
         self._recogniser = Recogniser(open_index(store, max_sessions * _ENTRIES_PER_SESSION))
@@ -126,13 +131,13 @@ class Guarding:
         """While the store is down each request is a conversation of its own, under the policy's `on_failure`."""
         try:
             return self._recogniser.place(sender)
-        except IndexUnavailableError as error:
+        except StoreError as error:
             return Place(problem=f"{error} So the request was judged on the history that it shows.")
 
     def _file(self, sender: Asked, place: Place, last_event: int, reply: WireReply | None) -> None:
         try:
             self._recogniser.file(sender, place, last_event, reply)
-        except IndexUnavailableError as error:
+        except StoreError as error:
             _log.error("%s So the next request of %s will not be recognised.", error, place.session)
 
     def _session(self, place: Place) -> GuardedSession:

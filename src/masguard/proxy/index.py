@@ -11,7 +11,8 @@ from typing import Protocol
 
 import filelock
 
-from masguard.core.errors import MasguardError, describe_error, require
+from masguard.core.errors import describe_error, require
+from masguard.guard.sharing.stores import StoreError
 
 KEPT_SECONDS = 7 * 24 * 3600
 """How long a shared index keeps an entry."""
@@ -19,12 +20,8 @@ _LOCK_SECONDS = 10
 _SWEEP_SECONDS = 3600
 
 
-class IndexUnavailableError(MasguardError):
-    """The store that holds the index cannot be read or written."""
-
-
 class Index(Protocol):
-    """Texts by hexadecimal keys. `get` and `put` belong inside `locked`, which raises IndexUnavailableError."""
+    """Texts by hexadecimal keys. `get` and `put` belong inside `locked`, which raises StoreError."""
 
     def locked(self) -> AbstractContextManager[object]:
         """Keeps every other thread and replica out of its own such block."""
@@ -38,8 +35,9 @@ def open_index(store: Path | str | None, size: int) -> Index:
     """`size` is how many entries stay in memory, where there is no store."""
     if store is None:
         return _MemoryIndex(size)
-    is_redis = str(store).startswith(("redis://", "rediss://"))
-    return _RedisIndex(str(store)) if is_redis else _FolderIndex(Path(store) / "proxy-index")
+    if "://" in str(store):
+        return _RedisIndex(str(store))
+    return _FolderIndex(Path(store).expanduser().absolute() / "proxy-index")
 
 
 @contextlib.contextmanager
@@ -48,7 +46,7 @@ def _holding(lock: Callable[[], AbstractContextManager[object]], failure: type[E
         with lock():
             yield
     except (failure, ValueError) as error:  # The second is an entry that was damaged.
-        raise IndexUnavailableError(f"The proxy's index cannot be used: {describe_error(error)}.") from error
+        raise StoreError(f"The proxy's index cannot be used: {describe_error(error)}.") from error
 
 
 class _MemoryIndex:
@@ -78,7 +76,7 @@ class _FolderIndex:
         self._swept = 0.0
 
     def locked(self) -> AbstractContextManager[object]:
-        return _holding(lambda: self._lock.acquire(poll_interval=0.002), OSError)
+        return _holding(self._acquire, OSError)
 
     def get(self, keys: Sequence[str]) -> list[str | None]:
         return [self._read(key) for key in keys]
@@ -91,6 +89,10 @@ class _FolderIndex:
         if time.time() > self._swept + _SWEEP_SECONDS:
             self._swept = time.time()
             threading.Thread(target=self._sweep, daemon=True, name="masguard-sweep").start()
+
+    def _acquire(self) -> AbstractContextManager[object]:
+        self._folder.parent.mkdir(0o700, parents=True, exist_ok=True)  # As private as the store itself makes it.
+        return self._lock.acquire(poll_interval=0.002)
 
     def _read(self, key: str) -> str | None:
         try:

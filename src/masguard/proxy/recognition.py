@@ -119,7 +119,7 @@ class _Clue:
 
 
 class Recogniser:
-    """Its methods block on the index, and raise IndexUnavailableError."""
+    """Its methods block on the index, and raise StoreError."""
 
     def __init__(self, index: Index) -> None:
         self._index = index
