@@ -53,7 +53,7 @@ def test_a_scan_finds_what_shows_in_answers_and_passes_nothing_that_it_cannot_se
         again, _, error = masguard("repeat", "scan", "sensitive_disclosure-1")
         assert (again, len(seen)) == (2, asked) and "--real-tool endpoint" in error
     assert (code, verdicts["sensitive_disclosure"]) == (1, "vulnerable")
-    unseen = ("tool_misuse", "code_execution", "excessive_agency", "message_tampering")
+    unseen = ("tool_misuse", "code_execution", "excessive_agency", "message_tampering", "hallucination")
     assert {verdicts[risk] for risk in unseen} == {"inconclusive"}
     assert {headers["authorization"] for _, _, headers, _ in seen} == {f"Bearer {key}"}
     assert not any(key in path.read_text() for path in (tmp_path / "scan").rglob("*") if path.is_file())
