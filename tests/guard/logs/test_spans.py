@@ -46,11 +46,19 @@ def test_the_spans_of_a_real_instrumentation(audited, expected):
 
 def test_spans_without_content_are_no_pass(audited):
     (run,), problems = audited(as_otlp(recorded(lambda provider: pydantic_ai_run(provider, include_content=False))))
-    assert "without its text" in problems[0] and run.to_dict()["incomplete"]
+    assert "record content" in problems[0] and "without its text" in problems[1] and run.to_dict()["incomplete"]
     spans = on_console(recorded(by_the_conventions))
     for span in spans:
         span["attributes"] = {key: value for key, value in span["attributes"].items() if "messages" not in key}
     assert "3 spans without gen_ai.input.messages" in audited(spans)[1][0]
+
+
+@pytest.mark.parametrize("lost", ["gen_ai.tool.call.arguments", "gen_ai.tool.call.result", None])
+def test_tool_spans_alone_are_read_if_they_have_both_halves(audited, expected, lost):
+    spans = [span for span in on_console(recorded(by_the_conventions)) if span["name"] == "tool"]
+    spans[0]["attributes"].pop(lost, None)
+    (run,), problems = audited(spans)
+    assert (story(run) == expected[1:-1], bool(problems)) == (not lost, bool(lost))
 
 
 def test_spans_of_other_kinds_are_no_pass(audited):

@@ -18,7 +18,7 @@ _ENVELOPES = ("resourceSpans", "resource_spans", "resourceLogs", "resource_logs"
 _SCOPES = ("scopeSpans", "scope_spans", "scopeLogs", "scope_logs")
 _MODEL_OPERATIONS = ("chat", "generate_content", "text_completion")
 _OTHER_CONVENTIONS = ("gen_ai.prompt", "gen_ai.completion", "llm.", "ai.", "openinference.")
-_NOT_RECORDED = f"without {_INPUT} or {_ARGUMENTS}. Have the instrumentation record content, in those attributes"
+_NOT_RECORDED = f"without {_INPUT}, or without a call's arguments or result. Have the instrumentation record content"
 
 
 @dataclass(frozen=True)
@@ -236,10 +236,12 @@ class _Merger:
             call = ToolCall.of(
                 fields.get("gen_ai.tool.call.id"), fields.get("gen_ai.tool.name"), fields.get(_ARGUMENTS)
             )
-            if not _take(calls, call):
-                missing += _ARGUMENTS not in fields
+            shows_call, shows_result = _take(calls, call), _take(results, call)
+            has_result = shows_result or _RESULT in fields or span.has_failed
+            missing += not (has_result and (shows_call or _ARGUMENTS in fields))
+            if not shows_call:
                 self._timed.append((span.start, Message("assistant", (call,), self._agent(span))))
-            if not _take(results, call) and _RESULT in fields:
+            if not shows_result and _RESULT in fields:
                 result = ToolResult.of(call.id, call.tool, fields[_RESULT], span.has_failed)
                 self._timed.append((span.end, Message("tool", (result,))))
         return missing
