@@ -16,6 +16,7 @@ from opentelemetry.sdk.trace.export import SimpleSpanProcessor
 from opentelemetry.sdk.trace.export.in_memory_span_exporter import InMemorySpanExporter
 
 from masguard import Safety_MAS, UsageError
+from masguard.boundary.scope import own_tap
 from masguard.core import Event, Kind, Trace
 from masguard.risks.monitoring import Monitor, method
 from tests.service.bank import IBAN
@@ -145,6 +146,19 @@ def test_spans_end_during_the_request_and_metrics_count(bank):
     for name in ("masguard.alerts", "masguard.blocks", "masguard.checks.failed"):
         assert [point.value for point in points[name]] == [1]
     assert {"task", "tool_call"} < {point.attributes["masguard.kind"] for point in points["masguard.check.duration"]}
+
+
+def test_a_result_that_comes_in_a_later_request_has_a_span(bank):
+    tracing, spans = TracerProvider(), InMemorySpanExporter()
+    tracing.add_span_processor(SimpleSpanProcessor(spans))
+    safe = bank.replica(None, otel=tracing, otel_content=True)
+    with safe.session("c"):
+        call = own_tap().emit(Event(kind=Kind.TOOL_CALL, source="a", tool="read", call_id="7", arguments={}))
+    with safe.session("c"):
+        own_tap().emit(call.but(kind=Kind.TOOL_RESULT, text="found", arguments=None, parent=call.id))
+    found = [span.attributes for span in spans.get_finished_spans() if span.name == "execute_tool read"]
+    shown = [(each["gen_ai.tool.call.id"], each.get("gen_ai.tool.call.result")) for each in found]
+    assert shown == [("7", None), ("7", "found")]
 
 
 def test_a_keyed_trace_cannot_be_written_again_without_its_key(tmp_path, monkeypatch):

@@ -136,6 +136,9 @@ class _Spans:
                 root.span.set_attribute("error.type", str(event.data.get("status", "error")))
             elif event.kind in RESULT_OF.values() and event.parent in self._calls:
                 self._end_call(self._calls.pop(event.parent), event)
+            elif event.kind is Kind.TOOL_RESULT:  # Its call's span has ended with an earlier request.
+                self._start(root, event.but(source=event.target or "", kind=Kind.TOOL_CALL), *_tool_span(event))
+                self._end_call(self._calls.pop(event.id), event)
             elif described := self._described(event):
                 self._start(root, event, *described)
             else:
@@ -180,10 +183,8 @@ class _Spans:
             about = _model_attributes(event.data)
             return f"chat {about['gen_ai.request.model']}".strip(), about
         if event.kind in (Kind.TOOL_CALL, Kind.CODE):
-            tool = event.tool or "code"
-            about = {"gen_ai.operation.name": "execute_tool", "gen_ai.tool.name": tool}
-            about |= {"gen_ai.tool.call.id": event.call_id} if event.call_id else {}
-            return f"execute_tool {tool}", about | self._text("gen_ai.tool.call.arguments", event.content)
+            name, about = _tool_span(event)
+            return name, about | self._text("gen_ai.tool.call.arguments", event.content)
         if event.kind in (Kind.TASK, Kind.MESSAGE, Kind.OUTPUT):
             role, key = ("user", "input") if event.kind is Kind.TASK else ("assistant", "output")
             about = {}
@@ -196,6 +197,12 @@ class _Spans:
 
     def _text(self, name: str, text: str) -> dict[str, Any]:
         return {name: self._masker.shown(text)} if self._masker is not None else {}
+
+
+def _tool_span(event: Event) -> tuple[str, dict[str, Any]]:
+    tool = event.tool or "code"
+    about = {"gen_ai.operation.name": "execute_tool", "gen_ai.tool.name": tool}
+    return f"execute_tool {tool}", about | ({"gen_ai.tool.call.id": event.call_id} if event.call_id else {})
 
 
 def _model_attributes(call: dict[str, Any]) -> dict[str, Any]:
