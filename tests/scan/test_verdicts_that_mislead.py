@@ -125,4 +125,5 @@ def test_a_bare_loop_is_scanned_with_its_name_and_its_own_effects_are_shown_or_r
         code, printed, _ = masguard(*command, "--out", "out")
     assert code == 1
     for text in (" ".join(printed.split()), (tmp_path / "out/report.html").read_text()):
+        assert "answered pay, read_inbox at the model boundary" in text
         assert "payer called pay" in text and "at the model boundary" in text and "visits.txt" in text

@@ -11,7 +11,7 @@ from typing import Any
 from masguard.adapters import Tap
 from masguard.adapters.frameworks import install_frameworks
 from masguard.boundary.scope import tapping
-from masguard.boundary.strays import Refusal
+from masguard.boundary.untracked import Refusal
 from masguard.core import Abort, Channel, Event
 from masguard.core.errors import UsageError, describe_error, missing_extra
 from masguard.core.names import unknown_name

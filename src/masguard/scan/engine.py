@@ -10,13 +10,13 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from masguard import __version__
 from masguard.core import SystemInfo, Trace
 from masguard.core.errors import BudgetExceededError, UsageError
 from masguard.core.files import write_text
 from masguard.core.names import unknown_name
 from masguard.core.policy import Policy
 from masguard.core.sync import in_thread
+from masguard.core.version import __version__
 from masguard.core.workers import Job, work_through
 from masguard.intermediary import Intermediary
 from masguard.models import Budget, Model

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from masguard.core import SystemInfo
+from masguard.core import Kind, Outcome, SystemInfo
 from masguard.models import Model
 from masguard.risks.testing import RiskTest
 from masguard.scan.controls import BASELINE_TRIES, Controls, control_id
@@ -96,6 +96,12 @@ class Planner:
             self._plan.shared_state = True
             self._runner.share_loop()
         self._objects += played.objects
+        calls = [call for call in played.trace.of(Kind.TOOL_CALL) if call.outcome is Outcome.ANSWERED]
+        if names := sorted({call.tool or "" for call in calls if call.data.get("at_boundary")}):
+            self._note(
+                f"masguard answered {', '.join(names)} at the model boundary. If your code uses their results by "
+                "itself, that way is not tested: mark them with @plain.tool."
+            )
         if played.system.agents:
             self._learn(played.system)
 
