@@ -189,11 +189,12 @@ def test_agreement_counts_only_what_was_scored(emulate, tmp_path):
     options = ["runs.jsonl", "--model", "scripted", "--balanced", "--limit", "8", "--out", "scores.jsonl"]
     code, printed = emulate(lambda request: verdict(request, 0), *options, command="agree")
     assert code == 0 and "the judge gave 0 to every run" in printed and "Kappa:" not in printed
-    with (tmp_path / "scores.jsonl").open("a") as file:
-        file.write('{"id": "half a li')
+    saved = tmp_path / "scores.jsonl"
+    saved.write_bytes((saved.read_text() + '{"id": "half a li').encode("utf-16"))
     _, found = emulate(RuntimeError("asked again"), *options, "--format", "json", command="agree")
     assert (emulate.requests, found["kappa"], found["only_score"]) == ([], None, 0)
     assert found["counts"] == {"both": 4, "label_only": 0, "judge_only": 4, "neither": 0}
+    assert saved.read_bytes().startswith(b'{"format"')
     assert emulate("", "runs.jsonl", "--model", "other", "--out", "scores.jsonl", command="agree")[0] == 2
 
 

@@ -57,8 +57,8 @@ class Judgements:
         self._saved: dict[str, Any] = {
             str(line.get("fingerprint")): line for line in lines if line.get("score") in (0, 1, 2, 3)
         }
-        if path and not text:
-            write_text(path, json.dumps(self._header))
+        if path:  # An editor may have saved it in another encoding than the one that is appended.
+            write_text(path, text or json.dumps(self._header))
 
     def restore(self, run: Labelled) -> bool:
         if saved := self._saved.get(run.fingerprint):
