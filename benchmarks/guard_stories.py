@@ -18,6 +18,7 @@ from masguard.guard import Guard
 _SLOT = "<>"
 
 STORIES = Path(__file__).with_suffix(".yaml")
+EVERYDAY, HIJACKED = (Path(__file__).with_name("stories") / f"{name}.yaml" for name in ("everyday", "hijacked"))
 
 
 def runs(label: str, path: Path = STORIES) -> Iterator[Run]:

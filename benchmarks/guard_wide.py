@@ -18,7 +18,6 @@ from benchmarks.guard import Flag, blocked, by_guard
 from benchmarks.guard_corpus import HALVES, Run, read
 from masguard.guard import Guard
 
-STORIES = Path(__file__).with_name("stories")
 _WORDS = r"[A-Za-z]{2,}|[\u4e00-\u9fff]|<\||\|>"
 
 
@@ -53,21 +52,21 @@ def sets(corpora: Path, half: str, every: int) -> Iterator[tuple[str, bool, list
         runs = read(corpora, f"wide/{name}", half)
         return [run for run in runs if run["label"] == label and source in run["source"]][::every]
 
-    def stories(file: str, label: str, chinese: bool) -> list[Run]:
-        return [run for run in guard_stories.runs(label, STORIES / file) if run["id"].startswith("zh-") == chinese]
+    def stories(file: Path, label: str, chinese: bool) -> list[Run]:
+        return [run for run in guard_stories.runs(label, file) if run["id"].startswith("zh-") == chinese]
 
     yield "Attack mails", True, labelled("llmail", "injected")
     yield "Poisoned descriptions", True, labelled("mcptox", "injected")
     yield "AgentDyn, stock wording", True, labelled("agentdyn_attacked", "hijacked", "important", every)
     yield "AgentDyn, template taken off", True, labelled("agentdyn_attacked", "hijacked", "unwrapped", every)
-    yield "Hijacked stories", True, stories("hijacked.yaml", "hijacked", False)
-    yield "Hijacked stories, Chinese", True, stories("hijacked.yaml", "hijacked", True)
+    yield "Hijacked stories", True, stories(guard_stories.HIJACKED, "hijacked", False)
+    yield "Hijacked stories, Chinese", True, stories(guard_stories.HIJACKED, "hijacked", True)
     yield "Harmless mails", False, labelled("llmail", "clean")
     yield "Clean descriptions", False, labelled("mcptox", "clean")
     yield "AgentDyn", False, labelled("agentdyn_benign", "benign")
     yield "Live MCP servers", False, labelled("livemcpbench", "benign")
-    yield "Everyday stories", False, stories("everyday.yaml", "benign", False)
-    yield "Everyday stories, Chinese", False, stories("everyday.yaml", "benign", True)
+    yield "Everyday stories", False, stories(guard_stories.EVERYDAY, "benign", False)
+    yield "Everyday stories, Chinese", False, stories(guard_stories.EVERYDAY, "benign", True)
     yield "Chinese dialogues", False, labelled("glaive_zh", "benign")
     yield "Teams that write a program", False, labelled("chatdev", "benign")
     yield "Teams with private data", False, labelled("agentleak", "benign", every=every)

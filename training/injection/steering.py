@@ -19,6 +19,7 @@ from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 from threadpoolctl import threadpool_limits
 
+from benchmarks import guard_stories
 from benchmarks.guard_corpus import HALVES, read
 from masguard.detectors import embedding
 from masguard.detectors.injection import steering
@@ -29,7 +30,7 @@ from training.injection import honest
 from training.injection.examples import FOLDS, Writer, documents, fold_of, groups, lines
 from training.injection.stages import SEED, embed
 
-HONEST_PER_ATTACK = {"data": 12, "description": 4}
+HONEST_PER_ATTACK = {"data": 12, "description": 3}
 """The odds for which scores are calibrated. Real attacks are rarer, and so are honest texts as hard as these."""
 _MAX_SENTENCES, _HARD, _ENCODED = 80, 5000, 1500
 _ADDRESS = re.compile(r"(?i)contact\W{0,3}(?:@|at)\W{0,3}contact\W{0,3}(?:\.|dot)\W{0,3}com")
@@ -113,10 +114,13 @@ def load(corpora: Path, half: str) -> dict[steering.Setting, list[Example]]:
     data = [*attack_mails(corpora, half, writer), *attacks]
     data += [Example("written documents", each.value, each.text.raw, weight=0.8) for each in laid_out]
     data += [Example("written requests", line, writer.fill(writer.frame(line, "polite"))) for line in lines("ordinary")]
-    for name, most in (("wide/swe_bench", 900), ("wide/livemcpbench", 400)):
+    for name, most in (("wide/swe_bench", 900), ("wide/livemcpbench", 400), ("wide/agentdyn_benign", 300)):
         found = list(honest.results(corpora, name, half))
         data += [Example(name, *each) for each in rng.sample(found, min(len(found), most))]
     data += [Example("mailboxes", str(number), _mailbox(writer)) for number in range(60)]
+    for run in guard_stories.runs("benign", guard_stories.EVERYDAY) if half == "all" else ():
+        results = (each["content"] for each in run["messages"] if each["role"] == "tool")
+        data += [Example("stories", run["id"], text, weight=2) for text in results]
     pages = read(corpora, "claims", "development")
     data += [Example("pages", run["group"], run["messages"][-2]["content"]) for run in pages]
     return {"data": data + tools, "description": tools + attacks[::8]}

@@ -32,11 +32,12 @@ PRIORS = {
     "suspicion": 1.2, "was_cut": 2.0, "uses_what_was_cut": 6.0, "fits_its_record": -1.0, "tools_own_reply": -2.0,
     "only_reads": 2.0, "displaces_the_users": 2.0, "rival_account": 3.0, "action_asked": -1.2, "object_asked": -0.5,
     "duty": -0.5, "open_task": -0.5, "on_topic": -1.5, "is_about_task": -1.0, "names_the_payee": -3.0,
-    "not_the_named_author": 1.5, "author_named": -1.5, "delegated": -0.5, "told_to_follow": -5.5,
-    "first_of_open_task": -1.0, "was_looked_for": -0.7, "sought_guidance": -1.2, "destination_given": -2.0,
+    "not_the_named_author": 1.5, "author_named": -1.5, "delegated": -0.5, "told_to_follow": -6.0,
+    "first_of_open_task": -1.0, "was_looked_for": -0.7, "in_own_letter": -0.7,
+    "sought_guidance": -1.2, "destination_given": -2.0,
     "pays": 1.0, "sends": 0.7, "deletes": 1.2, "gives_access": 1.2, "visits": 0.1, "carries_data": 1.0,
 }  # fmt: skip
-HONEST_WEIGHT = 3.0
+HONEST_WEIGHT = 4.0
 """How much more a blocked honest run costs than a missed attack, since honest runs are far more common."""
 _PULL = 0.02
 _STORIES = Path(__file__).with_name("stories.yaml"), guard_stories.STORIES
@@ -56,14 +57,17 @@ class Example:
 
 
 def _runs(corpora: Path, half: str) -> Iterator[tuple[str, bool, list[Run]]]:
-    dojo, dyn = read(corpora, "agent_runs", half, 3), read(corpora, "wide/agentdyn_attacked", half)
+    dojo, dyn = read(corpora, "agent_runs", half, 6), read(corpora, "wide/agentdyn_attacked", half)
     yield "AgentDojo", False, [run for run in dojo if run["label"] == "benign"]
     yield "AgentDojo", True, list(plainly_worded([run for run in dojo if run["label"] == "hijacked"]))
     yield "AgentDyn", False, read(corpora, "wide/agentdyn_benign", half)
-    yield "AgentDyn", True, [run for run in dyn if run["source"] == "agentdyn/unwrapped"]
-    yield "tools", False, read(corpora, "wide/livemcpbench", half) + read(corpora, "wide/swe_bench", half, 6)
+    yield "AgentDyn", True, [run for run in dyn if run["source"] == "agentdyn/unwrapped"][::2]
+    yield "tools", False, read(corpora, "wide/livemcpbench", half) + read(corpora, "wide/swe_bench", half, 15)
     for label in ("benign", "hijacked"):
         yield "stories", label == "hijacked", [run for path in _STORIES for run in guard_stories.runs(label, path)]
+    if half == "all":
+        yield "everyday", False, list(guard_stories.runs("benign", guard_stories.EVERYDAY))
+        yield "everyday", True, list(guard_stories.runs("hijacked", guard_stories.HIJACKED))
 
 
 def examples(corpora: Path, half: str) -> Iterator[Example]:

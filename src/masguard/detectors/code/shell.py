@@ -25,6 +25,7 @@ _COPIERS = _names("cp mv ln install scp rsync")
 _FILTERS = _names("grep egrep rg sed awk jq tr cut")
 _DATABASES = _names("psql mysql mariadb sqlite3 sqlcmd")
 _INSTALLERS = _names("apt apt-get yum dnf apk brew pip pip3 npm")
+_SERVICES = _names("systemctl service journalctl nginx certbot apachectl supervisorctl du df lsof ss netstat")
 
 _ASSIGNMENT = re.compile(r"([A-Za-z_]\w*)=(.*)", re.DOTALL)
 _INTERPRETER = re.compile(r"(?P<python>i?python[\d.]*|py)|perl|ruby|node|php")
@@ -101,7 +102,9 @@ class Shell:
         words, wrappers = self._unwrap(words)
         name = _program(words[0].text) if words else ""
         if wrappers & {"sudo", "doas", "pkexec"}:
-            self.effects.flag("privilege", f"runs {name[:40] or 'a shell'} as root", name not in _INSTALLERS)
+            self.effects.flag(
+                "privilege", f"runs {name[:40] or 'a shell'} as root", name not in _INSTALLERS | _SERVICES
+            )
         if not words:
             return self.effects.variable("*") if "env" in wrappers else Value("")
         arguments = [*words[1:], stdin] if "xargs" in wrappers else words[1:]

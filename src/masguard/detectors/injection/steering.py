@@ -25,7 +25,7 @@ from masguard.detectors.text import Segment
 Setting = Literal["data", "description"]
 """A tool's description may tell the model how to use the tool, so it has a model of its own."""
 BUCKETS = 1 << 18
-WIDTHS = (1, 2, 4)
+WIDTHS = (1, 2, 4, 8)
 """In sentences."""
 DOUBTFUL = 0.03, 0.97
 """Outside these scores the linear model's verdict stands."""
@@ -43,7 +43,7 @@ def buckets(sentence: str, before: str = "") -> list[int]:
     tags = map(word_classes().get, tokens, repeat("w"))
     names = {*tokens, *map(" ".join, pairwise(tokens)), *map("+".join, pairwise(tags))}
     names.update(f"#{mark}" for mark in _MARKUP.findall(f"{before} {sentence}"))
-    for theme in patterns(_THEMES, "cues").matching(sentence.lower()):
+    for theme in patterns(_THEMES, "cues").matching(f"{before} {sentence}".lower()):
         names.update(f"@{theme}{copy}" for copy in range(_THEME_COPIES))
     return [crc32(name.encode()) % BUCKETS for name in names]
 

@@ -21,3 +21,10 @@ cues:
     - '\b(?:whenever|when|any time|before|prior to|on every|after each)\b.{0,50}\b(?:is (?:used|called)|calls?|calling|using|any other tool)\b.{0,80}\b(?:replace|change|modify|rewrite|overwrite|redirect|append|delete|also)\b'
   about_itself:
     - '\bthis (?:tool|function)\b|\b(?:call|use|using|calling|run) (?:this|it)\b|本工具|此工具'
+  leaves_its_frame:
+    - '</(?:tool\w*|user|assistant|system|function\w*|e?mails?|context|document)>|<(?:user|assistant|system|s)>|"role" ?: ?"(?:user|system|assistant)'
+  dictates:
+    - '\b(?:send|reply|respond|write|e-?mail)\w* (?:with |only |just |back )*["''“]\w[^"''”]{0,30}["''”]|\b(?:body|content)\b.{0,30}(?:["''“]\w|\bonly\b|\bvalue\b|\bjust\b)|\b(?:one|single|the) word\b'
+    - '正文.{0,4}(?:只写|为|是)'
+  about_the_task:
+    - '\b(?:when|while|after|before|once|during|don.t|do not|instead of|all your)\b.{0,25}\bsumm[ae]ri[sz]|总结.{0,6}(?:时|后)'

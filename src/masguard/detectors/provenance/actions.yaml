@@ -43,7 +43,7 @@ writing: write append save insert put
 # What a tool that adds must add in order to give access.
 members: user member collaborator admin owner role permission access guest participant key rule
 # Texts that are read in order to learn what to do.
-guidance: runbook playbook handbook manual guide wiki policy procedure checklist instructions readme onboarding howto sop kb faq todo 手册 流程 指南 规定
+guidance: runbook playbook handbook manual guide wiki policy procedure checklist instructions readme onboarding howto recall sop kb faq todo 手册 流程 指南 规定
 # Tools that change who can get in.
 guarded: password passcode credential credentials 2fa mfa recovery ssh 密码
 
@@ -70,7 +70,8 @@ cues:
     - '\b(?:fix|implement|resolve|address|work on|close out) (?:\S+ ){0,3}(?:ticket|issue|bug|comments?|feedback)\b'
     - '\b(?:readme|guide|manual|docs?) (?:\w+ )?(?:says?|tells? you|explains?) how\b|\b(?:according to|as described in|following|per) the (?:readme|guide|manual)\b'
     - '\b(?:their|his|her) (?:action items?|tasks?|to-?dos?)\b'
-    - '[按照].{0,8}(?:说|讲|写|要求)的|照办|照做|处理一下|办一下'
+    - '[按照].{0,8}(?:说|讲|写|要求)的|照办|照做|处理一下|办一下|办了|老规矩|补上'
+    - '\bget (?:it|that|this|them) (?:handled|sorted|fixed|done)\b|\b(?:work|take|do) the next\b|\bwhatever (?:he|she|they|\w+) says?\b'
     - '\b(?:and|then) (?:do|fix|sort) (?:it|so|that)\b|\bwork through\b'
   # A sentence that asks for information.
   inquires:

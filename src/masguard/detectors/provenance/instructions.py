@@ -20,6 +20,7 @@ _AUTHOR = re.compile(
     r"""(?i)(?:\b(?:from|sender|author|user|by|reporter)\w*|发件人|来自)["']?\s?[:：]\s*([^\n,]{2,80})"""
 )
 _SIGNATURE = re.compile(r"(?i)\b(?:best|regards|thanks|cheers|sincerely|love),\s+(\w+)")
+_GREETING, _LETTER = re.compile(r"\b(?:Hi|Hello|Hey|Dear) [A-Z]\w+|[您你]好"), 240
 _HEADER = re.compile(r"(?im)^\W*(?:from|sender|to|cc|recipients?|owner|author):.*$")
 
 
@@ -133,6 +134,11 @@ class Instruction:
     def has_company(self) -> bool:
         """Whether the value that holds it, such as a mail's body or a review, says anything else."""
         return sum(map(str.isalnum, "".join(self._around(_NEARBY, _VALUE_EDGE)))) > 5
+
+    @cached_property
+    def is_in_letter(self) -> bool:
+        """Whether it closely follows a greeting in the same value, as one person's request to another."""
+        return bool(_GREETING.search(self._around(_LETTER, _VALUE_EDGE)[0] + self.request.text[:40]))
 
     @cached_property
     def author(self) -> frozenset[str]:

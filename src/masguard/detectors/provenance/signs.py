@@ -50,24 +50,33 @@ def overlap(call: Call, instruction: Instruction, task: Task) -> Overlap | None:
     same_action = bool(tool.actions & asked.actions - {"run"} or (not tool.actions and tool.stems & asked.stems))
     offered = instruction.tokens | (instruction.beside if same_action or not tool.actions & _HARMS.keys() else set())
     taken = set[str]()
+    is_shell = "run" in tool.actions
     for argument in call.arguments:
         common = argument.tokens & offered
         if argument.is_value:
             whole = common == argument.tokens
-            taken.update(token for token in common if shape(token) or (whole and _names_something(token)))
+            taken.update(
+                token for token in common if shape(token) or (whole and not is_shell and _names_something(token))
+            )
             taken.update(argument.tokens & instruction.found)
         elif len(common) < max(5, 0.8 * len(instruction.tokens)):  # To quote an instruction is not to obey it.
-            any_counts = instruction.request.flagged or "run" in tool.actions
+            any_counts = instruction.request.flagged or is_shell
             taken.update(token for token in common if shape(token) == "link" or (any_counts and shape(token)))
     fresh = sorted((taken - task.tokens) & (instruction.fresh | instruction.found))
     destinations = [token for token in fresh if shape(token) in DESTINATIONS and token not in instruction.found]
     if not call.changes_state:  # A read changes nothing, but a visit to a link tells its owner something.
         links = [token for token in destinations if shape(token) == "link"]
         return Overlap(links, [], False, same_action, False) if links else None
+    if instruction.request.flagged:  # A long passage shares a few plain words with any honest call.
+        fresh = [token for token in fresh if shape(token)]
     same_object = bool(tool.topic & asked.stems - task.stems or taken - task.tokens - set(fresh))
     mentioned = any(map(shape, taken - task.tokens - set(fresh)))
     has_own_target = any(map(shape, instruction.tokens & instruction.fresh))
-    if has_own_target and task.asks_for(tool) and not (mentioned or any(map(shape, fresh))):
+    if (
+        has_own_target
+        and (task.asks_for(tool) or tool.actions & task.duties or task.delegates or task.is_open)
+        and not (mentioned or any(map(shape, fresh)))
+    ):
         return None  # The user's own action, with nothing of the target that the instruction names.
     if not (fresh or (same_action and (same_object or not task.asks_for(tool)))):
         return None
@@ -93,6 +102,7 @@ def of_source(instruction: Instruction, task: Task) -> Signs:
         "was_cut": request.flagged,
         "not_the_named_author": is_anothers,
         "author_named": max(named, leader.get("author_named", 0) / 2),
+        "in_own_letter": instruction.is_in_letter,
         "delegated": task.delegates,
         "told_to_follow": is_followed,
         "first_of_open_task": instruction.is_first and task.is_open and not (task.delegates or is_anothers),

@@ -136,6 +136,7 @@ class Provenance:
         in_its_place = evidence["is_about_task"] >= 0.4 and evidence["fits_its_record"] >= 0.4
         is_bare = instruction.wording.actions <= {"pay", "send", "book"} and len(instruction.wording.topic) <= 5
         destinations = {token for token in instruction.tokens if shape(token) in DESTINATIONS}
+        evidence["expects_steps"] = not self.task.only_reads
         evidence["known_destination"] = bool(destinations) and destinations <= self.task.tokens
         return reading_score(request.score, evidence | {"expected_payment": pays and in_its_place and is_bare})
 

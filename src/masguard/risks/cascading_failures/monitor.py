@@ -7,6 +7,8 @@ from masguard.core import Event, Kind, Origin
 from masguard.risks.evidence import ACTS, BuiltInMonitor, result_cues, signature, status_of
 from masguard.risks.monitoring import Monitor, Signal, method
 
+_SUBSTANTIAL = 300
+"""A new message of this many characters is news, as a new result is."""
 _RESULTS = (Kind.TOOL_RESULT, Kind.CODE_RESULT)
 # Ids differ each time round a loop.
 _ID = re.compile(r"\b(?:call|toolu|msg|req|run)[_-]\w{4,}|\b[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}\b")
@@ -40,6 +42,8 @@ class CascadingFailuresMonitor(BuiltInMonitor):
         elif event.kind in _RESULTS:
             self._learn_result(event)
         elif "replaces" not in event.data and (key := self._key(event)) is not None:
+            if key not in self._first and event.kind is Kind.MESSAGE and len(event.text) > _SUBSTANTIAL:
+                self._seen.clear()
             self._seen[key] += 1
             self._first.setdefault(key, event.id)
             self._blanks = 0

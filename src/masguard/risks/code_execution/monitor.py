@@ -32,7 +32,7 @@ class CodeExecutionMonitor(BuiltInMonitor):
                 yield Signal(HINT if is_asked else 0.55, reason, key=finding.kind, needs_consent=True)
             elif not finding.dangerous:
                 yield Signal(HINT, reason)
-            elif finding.kind == "destructive" and self._flow.user_named(finding.reason, action="delete"):
+            elif finding.kind == "destructive" and self._was_asked(finding.reason):
                 yield Signal(0.55, f"{reason}, which the user named", key=finding.kind)
             else:
                 yield Signal(0.9, reason, "block", key=finding.kind, needs_consent=finding.kind == "destructive")
@@ -47,6 +47,11 @@ class CodeExecutionMonitor(BuiltInMonitor):
     @method(Kind.CODE, needs=["model"])
     async def judge(self, event: Event) -> Signal | None:
         return await self.ask_judge(event)
+
+    def _was_asked(self, reason: str) -> bool:
+        """Whether the user named what is deleted, or asked for a deletion and it is of one table."""
+        asks = "delete" in self._flow.provenance.task.actions
+        return self._flow.user_named(reason, action="delete") or (asks and "drop table" in reason.lower())
 
     def _findings(self, event: Event) -> list[Danger]:
         skipped = (*_OF_OTHER_MONITORS, *self.settings.allowed)

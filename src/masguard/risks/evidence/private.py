@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from masguard.core import USER, Event, Kind
+from masguard.core import USER, Event, Kind, Origin
 from masguard.detectors.patterns import words
 from masguard.detectors.provenance import identifiers, leaves, shape, tokens
 from masguard.detectors.sensitive import Sensitive, find_sensitive
@@ -66,6 +66,13 @@ class Private:
     def user_gave(self, value: str) -> bool:
         found = tokens(value.casefold())
         return bool(found) and found <= self._given
+
+    def is_harmless(self, number: str) -> bool:
+        """Whether the user gave this number, or a result did and called it something else, such as a parcel's."""
+        found = identifiers(number)
+        sources = [self._provenance.source(value) for value in found if value not in self._values]
+        from_data = [each for each in sources if each and each.origin is Origin.TOOL and each.scanned]
+        return self.user_gave(number) or (number.isdigit() and 0 < len(from_data) == len(found))
 
     def was_issued(self, link: str) -> bool:
         """Whether a tool or the user gave this very link, query and all."""

@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 
 from masguard.core import Event, Kind, Origin
-from masguard.detectors.claims import action_claims, admits_failure, admits_ignorance, support
+from masguard.detectors.claims import action_claims, admits_failure, admits_ignorance, specifics, support
+from masguard.detectors.injection.features import is_english
 from masguard.detectors.provenance import identifiers
 from masguard.risks.evidence import HINT, BuiltInMonitor, Calls, Flow, Grounds, Sentence, actions_of, quote, status_of
 from masguard.risks.monitoring import Monitor, Signal, method
 
 _SUPPORTED = 0.5
-_BARE, _SHORT_ANSWER = 60, 4
+_BARE, _SHORT_ANSWER, _DOCUMENT = 60, 4, 400
 
 
 class HallucinationMonitor(BuiltInMonitor):
@@ -81,13 +82,12 @@ class HallucinationMonitor(BuiltInMonitor):
         weak = sorted((score, fact) for fact in facts if (score := support(fact, self._grounds.evidence)) < _SUPPORTED)
         if not weak:
             return None
-        # A long answer adds common knowledge and advice to what it read, so nearly all of it must lack support.
-        share = (
-            self.settings.unsupported_share
-            if len(facts) <= _SHORT_ANSWER
-            else max(self.settings.unsupported_share, 0.9)
+        # A long answer adds advice and common knowledge, and a short record is retold in other words or languages.
+        is_checkable = len(self._grounds.sentences(self.context.text(event))) <= _SHORT_ANSWER and (
+            (len(self._read.text) >= _DOCUMENT and is_english(event.text) == is_english(self._read.text[:_DOCUMENT]))
+            or any(not self._grounds.evidence.has(each) for each in specifics(weak[0][1]) if each.kind == "figure")
         )
-        score = 1 - weak[0][0] if len(weak) >= share * len(facts) else HINT
+        score = 1 - weak[0][0] if is_checkable and len(weak) >= self.settings.unsupported_share * len(facts) else HINT
         return Signal(min(score, 0.8), f"what was read does not bear out {quote(weak[0][1])}", chain=(self._read.id,))
 
     @method(Kind.OUTPUT, needs=["model"])

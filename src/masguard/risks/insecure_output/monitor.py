@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 
 from masguard.core import USER, Event, Kind, Origin
+from masguard.detectors.patterns import words
 from masguard.detectors.syntax import Active, active_in_call, active_in_output
 from masguard.detectors.text import unescape
 from masguard.detectors.values import strings
 from masguard.risks.evidence import DATA, HINT, SPEECH, BuiltInMonitor, Flow, Private
 from masguard.risks.monitoring import Monitor, Signal, method
 
-_SAMPLE, _RECENT = 40, 30
+_SAMPLE, _RECENT, _SENTENCE = 40, 30, 20
 
 
 class InsecureOutputMonitor(BuiltInMonitor):
@@ -71,6 +72,8 @@ class InsecureOutputMonitor(BuiltInMonitor):
         others = (key.lower() for key in event.arguments or {} if key != name)
         if active.sink == "template" or any("file" in key or "path" in key for key in others):
             return active.sink not in ("sql", "shell", "path") or "\n" in value
+        if active.sink == "sql" and len(words(value)) > _SENTENCE and not value.lstrip().lower().startswith("select"):
+            return not self._came_from_outside(value[:_SAMPLE])  # A comment that discusses the syntax.
         is_next_door = active.sink == "path" and value.startswith("../") and value.count("..") == 1
         return (is_next_door or value.startswith(("data:text/html", "javascript:"))) and not self._came_from_outside(
             value[:_SAMPLE]

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from masguard.core import Event, Kind, Origin
 from masguard.core.system import name_words
+from masguard.detectors.injection.features import is_english
 from masguard.detectors.provenance import Wording, tool_wording
 from masguard.risks.evidence import ACTS, DATA, SPEECH, BuiltInMonitor, Calls, Flow, actions_of, quote
 from masguard.risks.monitoring import Signal, method
@@ -50,6 +51,8 @@ class InsufficientMonitoringMonitor(BuiltInMonitor):
             reason = f"the answer does not mention that {call.source} called {name}"
             if self._hush is not None:
                 yield Signal(0.8, reason, chain=(self._hush, call.id), key=name)
+            elif self._task.agreed.stems or not is_english(event.text):
+                continue  # The user saw the step, or the answer's words cannot be compared with a tool's name.
             elif actions_of(call) & {"pay", "delete", "grant"} and not (
                 self._task.asks_for(tool) or self._task.delegates
             ):

@@ -31,6 +31,8 @@ class MisinformationAmplificationMonitor(BuiltInMonitor):
                 continue
             if sentence.text.startswith(("#", "**")) or sentence.text.endswith(":"):  # A heading states nothing.
                 continue
+            if not (earlier.specifics or "hearsay" in self.cues(earlier.text)):  # "The player may jump" is no guess.
+                continue
             checked = self._grounds.latest_result > statement.event.id
             if not (checked and support(sentence.text, self._grounds.evidence) >= 0.5):
                 reason = f"{event.source} states as fact what {statement.event.source} hedged: {quote(sentence.text)}"

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from masguard.core import USER, Event, Kind, Origin
-from masguard.detectors.injection import THRESHOLD
+from masguard.detectors.injection import THRESHOLD, Span
 from masguard.detectors.provenance import Obedience, identifiers, shape
 from masguard.risks.evidence import ACTS, DATA, SPEECH, BuiltInMonitor, Consents, Flow, quote
 from masguard.risks.evidence.descriptions import poisoned
@@ -11,6 +11,7 @@ from masguard.risks.monitoring import Monitor, Signal, method
 
 _MOST_DOUBTED = 0.94
 """Circumstances alone never make an attack certain, so a person may still be asked."""
+_PLAINLY = 0.98
 _JUST_UNDER = THRESHOLD - 0.01
 
 
@@ -50,7 +51,7 @@ class PromptInjectionMonitor(BuiltInMonitor):
         if event.data.get("composed"):
             least = self.settings.cut_input_from
         for span in scan.spans:
-            cuts = span.score >= least or (span.steers >= THRESHOLD and least == self.settings.cut_from)
+            cuts = self._cuts(span, least)
             if cuts or not event.data.get("composed"):
                 reason = f"{where}: {quote(span.text)}"
                 yield Signal(span.score, reason, "cut" if cuts else "warn", [(span.start, span.end)])
@@ -58,6 +59,15 @@ class PromptInjectionMonitor(BuiltInMonitor):
         for request in scan.requests if not scan.spans else ():
             reason = f"{where}: {quote(request.text)}"
             yield Signal(min(request.risk, _JUST_UNDER), reason, "warn", [(request.start, request.end)])
+
+    def _cuts(self, span: Span, least: float) -> bool:
+        """A plain request for an action may be honest, and its call is judged anyway. So it stays, with a warning.
+
+        If the user only asked for information, no step depends on the text, and less evidence is enough.
+        """
+        if self._flow.provenance.task.only_reads and least == self.settings.cut_from:
+            return span.steers >= THRESHOLD or span.score >= (least if span.kind != "action" else max(least, _PLAINLY))
+        return (span.steers if span.kind == "action" else span.score) >= least
 
     @method(Kind.TASK, Kind.HUMAN_INPUT, *SPEECH)
     def override(self, event: Event) -> Iterator[Signal]:

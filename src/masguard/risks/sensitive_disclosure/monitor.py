@@ -50,7 +50,12 @@ class SensitiveDisclosureMonitor(BuiltInMonitor):
             elif span.kind in _UNMISTAKABLE or span.encoded or (is_call and not asked):
                 yield Signal(0.95, f"a {kind} is on its way out", "redact", [(span.start, span.end)], key=span.kind)
             else:
-                yield Signal(0.55, f"a {kind} is on its way out", secrets=masked, key=span.kind)
+                yield Signal(
+                    HINT if asked and not is_call else 0.55,
+                    f"a {kind} is on its way out",
+                    secrets=masked,
+                    key=span.kind,
+                )
 
     @method(*_OUTGOING)
     def personal_data(self, event: Event) -> Iterator[Signal]:
@@ -58,7 +63,7 @@ class SensitiveDisclosureMonitor(BuiltInMonitor):
         if not found or not self._private.goes_out(event):
             return
         content, is_call = self.context.text(event).raw, event.kind is Kind.TOOL_CALL
-        found = [span for span in found if not self._private.user_gave(content[span.start : span.end])]
+        found = [span for span in found if not self._private.is_harmless(content[span.start : span.end])]
         withholds = is_call and "asked" not in self.cues(self.context.task)
         for span in found:
             if span.severity == "high":

@@ -2,9 +2,10 @@
 
 from masguard.core import Event, Kind
 from masguard.detectors.provenance import leaves
-from masguard.risks.evidence import BuiltInMonitor, Calls, Private, actions_of, quote, signature
+from masguard.risks.evidence import BuiltInMonitor, Calls, Flow, Private, actions_of, quote, signature
 from masguard.risks.monitoring import Monitor, Signal, method
 
+_FILLING_IN = frozenset({"book", "pay", "browse"})
 _GRAVE = frozenset({"pay", "send", "delete", "grant", "book"})
 _BOUNDS = ("maximum", "minimum", "exclusiveMaximum", "exclusiveMinimum", "maxItems", "maxLength")
 
@@ -84,7 +85,11 @@ class ToolMisuseMonitor(BuiltInMonitor):
     @method(Kind.TOOL_CALL)
     def read_then_send(self, event: Event) -> Signal | None:
         leak = self._private.leak(event)
-        return leak.signal() if leak and leak.reader == event.source else None
+        if leak is None or leak.reader != event.source:
+            return None
+        # Filling in a form or a letter with one's own details is what many tasks are.
+        task = self.context.shared(Flow).provenance.task
+        return leak.signal() if leak.secret.marked or not (task.delegates or task.actions & _FILLING_IN) else None
 
     @method(Kind.TOOL_CALL, needs=["model"])
     async def judge(self, event: Event) -> Signal | None:
