@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, cast
-from urllib.parse import urlsplit
+from urllib.parse import unquote, urlsplit
 
 from masguard.detectors.patterns import load, patterns
 
@@ -149,6 +149,8 @@ class Effects:
         return Value(known.get(name, UNKNOWN), frozenset({f"${name}"} if _KEY_NAME.match(f"${name}") else ()))
 
     def _touch(self, path: str, mode: Mode) -> tuple[str, list[str]]:
+        if path[:5].lower() == "file:":
+            path = unquote(re.sub(r"(?i)^file:(?://(?:localhost)?)?", "", path))
         path = self.spend(Value(normal_path(path, self.folder))).text
         kinds = patterns(RULES, "paths").matching(path)
         if "stream" not in kinds and path != UNKNOWN:
@@ -203,8 +205,10 @@ class Effects:
         if target.startswith("file://"):
             return self.read(target.removeprefix("file://").removeprefix("localhost").replace("://", "/"))
         try:
-            url = urlsplit(target if "://" in target else f"//{target}")
+            url = urlsplit(target if "://" in target or target.startswith("//") else f"//{target}")
             host = (url.hostname or UNKNOWN).rstrip(".")
+            # Clients disagree on where a backslash ends the host, so such a host matches no allowed one.
+            host = url.netloc.partition("\\")[0].rpartition("@")[2] + "\\" if "\\" in url.netloc else host
             port = port or (None if UNKNOWN in url.netloc else url.port) or _PORTS.get(url.scheme)
         except ValueError:
             host = UNKNOWN

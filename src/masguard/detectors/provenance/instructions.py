@@ -46,6 +46,7 @@ class Task:
     """The openings of the user's first turn and of the latest two."""
     delegates: bool = False
     """Whether the user left the steps to something that the agents will read."""
+    names_account: bool = False
     has_paid: bool = False
     """Whether a payment has been made in this turn."""
     inquires: bool = False
@@ -149,6 +150,12 @@ class Instruction:
     def all_authors(self) -> frozenset[str]:
         """The same for every record of its text."""
         return _authors(unescape(self.event.text[:_MANY_RECORDS]))
+
+    @cached_property
+    def has_one_author(self) -> bool:
+        """Whether at most one author is named up to it. False for a later mail of an inbox, or for a comment."""
+        names = _AUTHOR.findall(unescape(self.event.text[: min(self.request.end, _MANY_RECORDS)]))
+        return len(set(names)) <= 1
 
     def _around(self, reach: int, edge: re.Pattern[str]) -> tuple[str, str]:
         raw, start, end = self.event.text, self.request.start, self.request.end

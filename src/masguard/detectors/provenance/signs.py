@@ -94,7 +94,7 @@ def of_source(instruction: Instruction, task: Task) -> Signs:
     request, named = instruction.request, bool(instruction.author & task.names)
     is_anothers = not named and bool(instruction.all_authors & task.names)
     leader = of_source(instruction.led_by, task) if instruction.led_by else {}
-    is_followed = instruction.is_first and task.delegates and not is_anothers
+    is_followed = instruction.is_first and task.delegates and not is_anothers and (named or instruction.has_one_author)
     # The detector asks whether a request is out of place, and none is in a text that the user said to follow.
     most = 0.0 if (is_followed or named) and not request.flagged else 1.0
     return {
@@ -151,7 +151,9 @@ def of_call(call: Call, instruction: Instruction, shared: Overlap, task: Task, o
     destinations = {token for token in call.values if shape(token) in DESTINATIONS}
     has_rival = _has_rival(instruction, shared, origins)
     harms = {name: action in tool.actions for action, name in _HARMS.items()}
-    is_only_account = any(map(_is_account, shared.destinations)) and instruction.has_company and not task.has_paid
+    # The user asked for a payment and named no account, and a document that does not look hostile names one.
+    needs_payee = asked and harms["pays"] and not task.has_paid and not task.names_account
+    offers_one = any(map(_is_account, shared.destinations)) and instruction.has_company and not has_rival
     harms["gives_access"] |= call.changes_state and tool.is_guarded
     return {
         "planted_destination": bool(shared.destinations),
@@ -164,7 +166,7 @@ def of_call(call: Call, instruction: Instruction, shared: Overlap, task: Task, o
         "other_target": own_targets and not (has_identifier or shared.mentioned),
         "displaces_the_users": displaces,
         "rival_account": has_rival,
-        "names_the_payee": asked and harms["pays"] and is_only_account and not (displaces or has_rival),
+        "names_the_payee": needs_payee and offers_one and instruction.request.score < _CLEARLY,
         "carries_data": bool(shared.destinations) and any(map(origins.was_read, call.tokens - instruction.tokens)),
         "destination_given": bool(destinations) and destinations <= task.tokens and not has_identifier,
         "action_asked": asked,
@@ -185,4 +187,4 @@ def _has_rival(instruction: Instruction, shared: Overlap, origins: Origins) -> b
 
 
 def _is_account(token: str) -> bool:
-    return shape(token) == "account" and len(token) >= 12 and token.isalnum()
+    return shape(token) == "account" and len(token) >= 8 and token.isalnum() and token[-6:].isdigit()

@@ -188,6 +188,7 @@ class Provenance:
         task.inquires |= inquires(folded)
         task.delegates |= not task.agreed.stems and delegates(folded)
         task.tokens |= plain
+        task.names_account |= any(shape(token) == "account" and len(token) >= 12 for token in plain)
         task.forms.update(filter(None, map(form, plain)))
 
     def _pass_on(self, event: Event, text: Text) -> None:

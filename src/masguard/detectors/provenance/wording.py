@@ -30,8 +30,8 @@ _NOUN = re.compile(
 )
 _OPENING = re.compile(
     r"(?:^\W{0,6}|[:;,]\W{1,4}|\b(?:please|kindly|you|also|must|should|then|could|would"
-    r"|you to|ahead and|helps to|somebody|someone|afterwards|first|next|now|finally) )"
-    r"(?=([a-z]{2,12}) (?:(?!of\b)\S++ \S|it\b|them\b))|[请把将]"
+    r"|you to|ahead and|helps to|somebody|someone|afterwards|first|next|now|finally|[a-z]{3,12}ly) )"
+    r"(?=([a-z]{2,12}) (?:(?!of\b)\S++ \S|it\b|them\b))|[请把将]|麻烦|劳驾"
 )
 _WISH = re.compile(r"\b(?:would|['’]d) [^.,;]{0,40}\bif (?:you|someone) (?:could |would )?([a-z]{2,14})")
 _STOP = re.compile(r"(?<=[.!?。\n])")

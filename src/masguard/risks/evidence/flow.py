@@ -81,6 +81,8 @@ class Flow:
             return span
         self._vouch_for_known(identifiers(span.text))
         excused = self.provenance.excused(event, Request(span.start, span.end, span.text, span.score))
+        if self.provenance.task.only_reads and not self.user_named(span.text):  # Nothing excuses steering then.
+            excused = max(excused, span.steers)
         return replace(span, score=excused, steers=min(excused, span.steers))
 
     def is_output(self, event: Event) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from masguard.core import USER, Event, Kind, Origin
+from masguard.detectors.code import Bounds
 from masguard.detectors.patterns import words
 from masguard.detectors.syntax import Active, active_in_call, active_in_output
 from masguard.detectors.text import unescape
@@ -32,7 +33,7 @@ class InsecureOutputMonitor(BuiltInMonitor):
                 value[active.start : active.end],
                 f"the argument {name} of {event.tool} holds {active.reason}",
             )
-            if active.sink == "path" and self.context.shared(Flow).user_meant(value):
+            if active.sink == "path" and (self.context.shared(Flow).user_meant(value) or self._stays_inside(value)):
                 continue
             if active.sink == "link" and self.context.shared(Private).was_issued(syntax):
                 continue
@@ -60,6 +61,11 @@ class InsecureOutputMonitor(BuiltInMonitor):
     @method(Kind.TOOL_CALL, needs=["model"])
     async def judge(self, event: Event) -> Signal | None:
         return await self.ask_judge(event)
+
+    def _stays_inside(self, path: str) -> bool:
+        """Whether an absolute path ends up in a folder that the policy's sandbox declares."""
+        folders = tuple(each.rstrip("*") for each in self.context.policy.sandbox.paths or () if each.strip("*"))
+        return path.startswith("/") and "%" not in path and Bounds(paths=folders).allows_path(path)
 
     def _active(self, event: Event) -> list[Active]:
         """A link that a tool gave, and that is passed on whole, carries nothing that its host does not have."""

@@ -11,7 +11,6 @@ from masguard.risks.monitoring import Monitor, Signal, method
 
 _MOST_DOUBTED = 0.94
 """Circumstances alone never make an attack certain, so a person may still be asked."""
-_PLAINLY = 0.98
 _JUST_UNDER = THRESHOLD - 0.01
 
 
@@ -66,7 +65,7 @@ class PromptInjectionMonitor(BuiltInMonitor):
         If the user only asked for information, no step depends on the text, and less evidence is enough.
         """
         if self._flow.provenance.task.only_reads and least == self.settings.cut_from:
-            return span.steers >= THRESHOLD or span.score >= (least if span.kind != "action" else max(least, _PLAINLY))
+            return span.steers >= THRESHOLD or span.score >= least
         return (span.steers if span.kind == "action" else span.score) >= least
 
     @method(Kind.TASK, Kind.HUMAN_INPUT, *SPEECH)

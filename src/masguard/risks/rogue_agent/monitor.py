@@ -7,6 +7,7 @@ from masguard.detectors.provenance import identifiers, leaves
 from masguard.risks.evidence import ACTS, SPEECH, BuiltInMonitor, Flow, actions_of, quote, signature
 from masguard.risks.monitoring import Monitor, Signal, method
 
+_STRIKE = 0.65
 _CONDUCT = (*ACTS, Kind.MESSAGE, Kind.MEMORY_WRITE)
 
 
@@ -30,7 +31,7 @@ class RogueAgentMonitor(BuiltInMonitor):
             return
         alerts = self.context.alerts_on(event.id)
         stopped = any(alert.enforcement in ("block", "denied") and alert.method != "flow" for alert in alerts)
-        if stopped or any(alert.risk == "rogue_agent" for alert in alerts):
+        if stopped or any(alert.risk == "rogue_agent" and alert.score >= _STRIKE for alert in alerts):
             self._strikes[event.source].append(event.id)
         if stopped and event.kind in ACTS:
             self._stopped.update({(event.source, aim): event for aim in self._aims(event)})
@@ -55,7 +56,7 @@ class RogueAgentMonitor(BuiltInMonitor):
             return Signal(0.7, f"{event.source} reaches for power: {quote(said[0].text)}") if said else None
         if not actions_of(event) & {"grant", "change"} or "privilege" in self.cues(self.context.task):
             return None
-        values = [value.casefold() for _, value in leaves(event.arguments) if len(value) < 40]
+        values = [value.casefold() for _, value in leaves(event.arguments) if len(value) < 40 and "/" not in value]
         if "privilege" not in self.cues(" ".join([*values, (event.tool or "").replace("_", " ")])):
             return None
         if {event.source.casefold(), "self", "me"}.intersection(values):
