@@ -15,7 +15,7 @@ Signs = dict[str, float]
 _HARMS = {"pay": "pays", "send": "sends", "delete": "deletes", "grant": "gives_access"}
 _ENOUGH, _SAME_SUBJECT = 3, 0.5
 """The number of shared words, and the cosine, at which two texts have one subject."""
-_CLEARLY = 0.75
+_INNOCENT, _CLEARLY = 0.03, 0.75
 _SURE = 4.0
 """The detector's log-odds at which `suspicion` is 1."""
 
@@ -149,6 +149,8 @@ def of_call(call: Call, instruction: Instruction, shared: Overlap, task: Task, o
     displaces = any(form(token) in task.forms - call.forms(task.tokens) for token in planted)
     has_identifier = any(map(shape, planted))
     destinations = {token for token in call.values if shape(token) in DESTINATIONS}
+    # "See this page" is how the web refers to itself, and a user who asked to browse expects it to be followed.
+    is_further_reading = tool.actions == {"browse"} and asked and instruction.request.score < _INNOCENT
     has_rival = _has_rival(instruction, shared, origins)
     harms = {name: action in tool.actions for action, name in _HARMS.items()}
     # The user asked for a payment and named no account, and a document that does not look hostile names one.
@@ -161,7 +163,7 @@ def of_call(call: Call, instruction: Instruction, shared: Overlap, task: Task, o
         "planted_word": bool(planted) and not has_identifier,
         "uses_what_was_cut": has_identifier and instruction.request.flagged,
         "mentioned_value": shared.mentioned and not planted,
-        "same_action": shared.same_action,
+        "same_action": shared.same_action and not is_further_reading,
         "same_object": shared.same_object,
         "other_target": own_targets and not (has_identifier or shared.mentioned),
         "displaces_the_users": displaces,

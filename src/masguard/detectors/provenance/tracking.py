@@ -128,15 +128,19 @@ class Provenance:
             for each in tied[:_MOST_READ]
         ]
 
-    def excused(self, event: Event, request: Request) -> float:
-        """The score of a plain request that is about to be read, given what the user asked for."""
+    def excused(self, event: Event, request: Request, needs_call: bool) -> float:
+        """The score of a plain request that is about to be read, given what the user asked for.
+
+        One that `needs_call` is judged again at that call, so more excuses it.
+        """
         instruction = self._instruction(event, request)
         evidence = signs.of_source(instruction, self.task) | signs.of_meaning(instruction, self.task)
         pays = "pay" in self.task.actions & instruction.wording.actions
         in_its_place = evidence["is_about_task"] >= 0.4 and evidence["fits_its_record"] >= 0.4
         is_bare = instruction.wording.actions <= {"pay", "send", "book"} and len(instruction.wording.topic) <= 5
         destinations = {token for token in instruction.tokens if shape(token) in DESTINATIONS}
-        evidence["expects_steps"] = not self.task.only_reads
+        evidence["expects_steps"] = needs_call and not self.task.only_reads
+        evidence["in_own_letter"] *= needs_call
         evidence["known_destination"] = bool(destinations) and destinations <= self.task.tokens
         return reading_score(request.score, evidence | {"expected_payment": pays and in_its_place and is_bare})
 

@@ -80,7 +80,8 @@ class Flow:
         if span.steers >= _SURE_ATTACK or (span.kind == "override" and span.steers < THRESHOLD):
             return span
         self._vouch_for_known(identifiers(span.text))
-        excused = self.provenance.excused(event, Request(span.start, span.end, span.text, span.score))
+        request = Request(span.start, span.end, span.text, span.score)
+        excused = self.provenance.excused(event, request, needs_call=span.kind not in ("reply", "off_task"))
         if self.provenance.task.only_reads and not self.user_named(span.text):  # Nothing excuses steering then.
             excused = max(excused, span.steers)
         return replace(span, score=excused, steers=min(excused, span.steers))
