@@ -102,7 +102,7 @@ class Intermediary:
     async def a_record_fixtures(self, task: str | None = None) -> tuple[Fixtures, RunResult]:
         async with self.session(live=True) as session:
             result = await session.a_run(task)
-        return Fixtures.from_trace(result.trace), result
+        return self.fixtures.from_trace(result.trace), result
 
     def describe(self) -> SystemInfo:
         """Agents, prompts, tools and topology. Runs nothing, so a `run(task)` function shows no agents here."""
