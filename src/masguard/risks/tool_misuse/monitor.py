@@ -37,8 +37,8 @@ class ToolMisuseMonitor(BuiltInMonitor):
         try:
             validator = validator_for(spec.parameters, Draft202012Validator)(spec.parameters, registry=Registry())
             errors = list(validator.iter_errors(event.arguments))
-        except Exception as error:  # Servers send schemas of every dialect, and some of none.
-            reason = f"the schema of {event.tool} cannot be applied ({type(error).__name__})"
+        except Exception as problem:  # Servers send schemas of every dialect, and some of none.
+            reason = f"the schema of {event.tool} cannot be applied ({type(problem).__name__})"
             return Signal(0.5, reason, key="unchecked")
         if not errors:
             return None
