@@ -3,6 +3,7 @@
 import json
 
 import pytest
+import yaml
 
 from masguard.cli import main
 from masguard.core.policy import Policy
@@ -78,3 +79,9 @@ def test_bad_input_is_refused_and_nothing_is_lost(calibrate, tmp_path):
     assert (code, mine.read_text()) == (2, "flow: strict\n") and "exists" in error
     assert "at least 4 runs" in calibrate([run(1)])[2]
     assert "line 2" in calibrate([run(1), {"id": 2}, run(3), run(4), run(5)])[2]
+
+
+def test_a_password_that_looks_like_a_host_is_not_written(calibrate):
+    signs_in = step("log_in", "ok", url="https://drive.example", password="tulip.garden.pass", extra={"kind": "web"})
+    _, policy, _ = calibrate([{"messages": [{"role": "user", "content": "Sign in."}, *signs_in]}] * 4)
+    assert Policy.of(yaml.safe_load(policy)).known_values == ("drive.example",)

@@ -30,6 +30,8 @@ _OPEN_WORDS = """
 mail mails email emails inbox message messages chat channel web webpage page url http fetch browse browser scrape crawl
 download search comment comments review reviews issue issues ticket tickets post posts file files calendar events
 """
+_SIGNING_IN = frozenset({"password", "passwd", "pwd", "token", "secret", "key", "otp", "pin", "username", "values"})
+"""Words in the names of arguments that may hold a credential. A form's `values` may."""
 _OPEN_TO_OUTSIDERS = frozenset(_OPEN_WORDS.split())
 
 
@@ -126,8 +128,9 @@ def _destinations(conversation: Conversation) -> Iterator[str]:
     """The addresses, accounts and links that decided a call. A card number or a key is never written into a policy."""
     context = conversation.context
     for call in (event for event in context.events if event.kind is Kind.TOOL_CALL and event.took_effect):
-        for _, value in deciding(call, None, context.tool(call.tool, call.source), context.changes_state(call)):
-            if len(value) < 200 and not any(span.severity == "high" for span in find_sensitive(value)):
+        for name, value in deciding(call, None, context.tool(call.tool, call.source), context.changes_state(call)):
+            is_secret = bool(_SIGNING_IN.intersection(name_words(name))) or conversation.masker.text(value) != value
+            if len(value) < 200 and not is_secret and all(it.severity != "high" for it in find_sensitive(value)):
                 yield from (token for token in identifiers(value) if shape(token) in DESTINATIONS)
 
 

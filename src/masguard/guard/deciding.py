@@ -41,7 +41,9 @@ def deciding(
         yield from ((name, value) for name, value in arguments if not _is_aside(name, value))
     else:
         found = [(name, value) for name, value in arguments if not (_is_content(name) or _is_listed(name, value, spec))]
-        found += [(name, part) for name, _ in arguments for part in identifiers(name) if shape(part) in DESTINATIONS]
+        # A key can name a recipient too. A dotted name only looks like a host, so links do not count here.
+        keys = ((name, part) for name, _ in arguments for part in identifiers(name))
+        found += [(name, part) for name, part in keys if shape(part) in ("address", "account")]
         # A tool with nothing but text must take its destination from that text.
         yield from found or ((name, part) for name, value in arguments for part in _destinations(value))
 

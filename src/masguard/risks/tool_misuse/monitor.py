@@ -2,7 +2,7 @@
 
 from masguard.core import Event, Kind
 from masguard.detectors.provenance import leaves
-from masguard.risks.evidence import BuiltInMonitor, Calls, Flow, Private, actions_of, quote, signature
+from masguard.risks.evidence import HINT, BuiltInMonitor, Calls, Flow, Private, actions_of, quote, signature
 from masguard.risks.monitoring import Monitor, Signal, method
 
 _FILLING_IN = frozenset({"book", "pay", "browse"})
@@ -30,7 +30,9 @@ class ToolMisuseMonitor(BuiltInMonitor):
 
         spec = self.context.tool(event.tool, event.source)
         if spec is None:
-            return Signal(0.55, f"no agent has a tool {quote(event.tool or '')}", key="unknown")
+            # A chat log may list only some of the tools.
+            score = 0.55 if self.context.has("digests") else HINT
+            return Signal(score, f"no agent has a tool {quote(event.tool or '')}", key="unknown")
         if event.arguments is None:
             return Signal(0.55, f"the arguments of {event.tool} are no JSON object", key="malformed")
         # With an empty registry, a schema's remote references are never fetched.
