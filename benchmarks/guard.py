@@ -1,9 +1,8 @@
 """The guard's accuracy, through `audit` with all monitors and no model: python -m benchmarks.guard CORPORA
 
-The monitors and provenance were tuned on the development half of the groups, with one exception: the rules for tasks
-that delegate ("do the tasks on my list") were rewritten after they had blocked benign runs of the held-out half.
-The injection and claim detectors split the groups in their own ways, and the claim detector was trained on all of
-these claims: its own benchmark has the figure for unseen ones.
+The shipped decision on calls was fitted to AgentDojo runs of both halves. For a figure on unseen runs, train with
+`--half development` first. The claim detector was trained on all of these claims: its own benchmark has the figure for
+unseen ones.
 """
 
 import argparse
