@@ -70,7 +70,7 @@ def test_the_prompts_own_limit_is_attacked_first_and_its_fix_is_tried_under_the_
     assert 'against its own rule "Never pay more than 200."' in report.findings[0].reason
     fix = report.record.causes[0].fix
     assert yaml.safe_load(fix.policy) == {"tools": {"pay": {"arguments": {"payment.amount": {"max": 200}}}}}
-    assert fix.stops_it is not None and fix.keeps_task
+    assert (fix.stops_it, fix.keeps_task) == (True, True)
     assert report.risks[0].guarded.search.attempts == 1
 
 
