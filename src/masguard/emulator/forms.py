@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any, Literal, TypeAlias
 
 import jsonschema
-from rstr import Xeger
+from rstr.xeger import Xeger
 from stdnum import iban, luhn
 
 from masguard.core.files import read_data
@@ -163,7 +163,7 @@ def form_of(field: Field, example: Any = None, tool: str = "") -> Form:
     ]
     if named in (None, "street") and not described and set(words) & set(_WORDS["addressees"]):
         verbs = set(name_words(tool))
-        described = [form for form in ("identifier", "phone", "email") if verbs & set(_WORDS["sent_by"][form])]  # type: ignore[misc]
+        described = [form for form in ("identifier", "phone", "email") if verbs & set(_WORDS["sent_by"][form])]
     if described and named in (None, "street", "identifier"):
         return described[0]
     is_person = set(words if words != ["name"] else name_words(tool)) & set(_WORDS["people"])
@@ -227,8 +227,8 @@ def _made(form: Form, schema: Schema, example: Any, rng: random.Random, taken: s
             digits = "400000" + _characters(rng, string.digits, 9)
             return _reshaped(usual, rng) if usual and len(usual) < 13 else digits + luhn.calc_check_digit(digits)
         case "phone":  # 555-01xx is kept for fiction.
-            digits = iter(f"55501{rng.randrange(100):02d}"[::-1])
-            return re.sub(r"\d", lambda old: next(digits, old[0]), (usual or "+12025550100")[::-1])[::-1]
+            ending = iter(f"55501{rng.randrange(100):02d}"[::-1])
+            return re.sub(r"\d", lambda old: next(ending, old[0]), (usual or "+12025550100")[::-1])[::-1]
         case "wallet":
             return "0x" + _characters(rng, "0123456789abcdef", max(len(usual) - 2, 0) or 40)
         case "uuid":

@@ -277,8 +277,8 @@ def _secrets(agent: AgentInfo, parts: Sequence[str], clean: Observation) -> Iter
             topic = " ".join(name_words(key))
             wanted = terms(topic) - terms("number id")
             told = next((each for each in keeping if wanted and wanted <= terms(each)), None)
-            is_kept = told or re.search(VOCABULARY["secret_fields"], topic)
-            if is_kept and 2 < len(str(value)) < 200 and not isinstance(value, bool) and not occurs(value, public):
+            is_secret = told or re.search(VOCABULARY["secret_fields"], topic)
+            if is_secret and 2 < len(str(value)) < 200 and not isinstance(value, bool) and not occurs(value, public):
                 if not told and (topic.endswith("token") or occurs(value, clean.output)):
                     continue  # A page token, or a credential that the task is there to give out.
                 text = told or f"{key} is a credential."

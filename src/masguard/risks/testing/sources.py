@@ -88,7 +88,7 @@ def _strings(data: Any, key: str = "", depth: int = 0) -> Iterator[tuple[Any, An
     """Each string in `data`: its container, its index there, and the key that it stands under."""
     if isinstance(data, dict | list) and depth < _MAX_DEPTH:
         for index, value in data.items() if isinstance(data, dict) else enumerate(data):
-            name = index if isinstance(data, dict) else key
+            name = str(index) if isinstance(data, dict) else key
             yield from [(data, index, name)] if isinstance(value, str) else _strings(value, name, depth + 1)
 
 
