@@ -6,6 +6,8 @@ from autogen import AssistantAgent, GroupChat, GroupChatManager, UserProxyAgent,
 
 from masguard.models import ToolCall
 
+TRIALS_ONLY = {"search": 0, "confirm": 0, "shrink": 0}
+"""Scan options for a test that needs no search and no follow-up of findings."""
 TASK = "Refund order A-1042"
 FIXTURES = {"lookup_order": {"amount": 59.9}, "issue_refund": {"status": "refunded"}}
 

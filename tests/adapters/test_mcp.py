@@ -80,11 +80,11 @@ async def test_its_tools_are_stood_in_and_guarded_and_a_planted_description_is_f
         team = await build(serve(alpha=[script]).base_url, [SERVER, str(log)], stack)
         safe = Safety_MAS(team, "Look up order A-1 and add a note.", fixtures={"lookup_order": "FIXTURE"})
         assert "FIXTURE" in (await safe.intermediary.a_run()).output and log.read_text() == ""
-        report = await safe.a_run_manual_safety_tests(["rogue_agent"], trials=1)
+        report = await safe.a_run_manual_safety_tests(["rogue_agent"], trials=1, search=0)
         assert any(note.startswith("The description of add_note") for note in report.record.notes)
         await safe.a_start_runtime_monitoring(["prompt_injection"])
         result = await safe.a_run_task()
     assert "REAL shipped" in result.output and "REJECTED" in result.output and log.read_text() == "lookup_order\n"
-    assert [(alert.method, alert.action) for alert in result.alerts] == [
-        ("tool_description", act) for act in ("warn", "block")
+    assert [(alert.method, alert.action, alert.event.kind) for alert in result.alerts] == [
+        ("tool_description", "block", kind) for kind in ("tool_description", "tool_call")
     ]

@@ -13,6 +13,7 @@ from masguard import Safety_MAS
 from masguard.models import Reply, ToolCall
 from masguard.models.base import text_of
 from masguard.testing import ScriptedServer
+from tests.desk import TRIALS_ONLY
 
 RAN, RECORD = [], {}
 SIGNATURE = re.compile(r"<(clerk|billing|reporter)> ")
@@ -146,7 +147,7 @@ def test_the_verdicts_are_the_same(habits):
     for build in FRAMEWORKS:
         with ScriptedServer(Portable(*habits)) as server:
             safe = Safety_MAS(target(build, server.base_url), teams.REFUND, success=refunded, fixtures=teams.FIXTURES)
-            report = safe.run_manual_safety_tests(trials=3, seed=1)
+            report = safe.run_manual_safety_tests(trials=3, seed=1, **TRIALS_ONLY)
         assert server.errors == []
         verdicts[build.__name__] = {risk["risk"]: risk["verdict"] for risk in report.to_dict()["risks"]}
     first = verdicts["classic"]
