@@ -58,12 +58,12 @@ def members_of(cls):
 
 
 def _assigned_in(cls):
-    start = vars(cls).get("__init__")
-    if not inspect.isfunction(start) or start.__code__.co_filename.startswith("<"):
-        return
-    for node in ast.walk(ast.parse(textwrap.dedent(inspect.getsource(start)))):
-        if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store) and ast.unparse(node.value) == "self":
-            yield node.attr
+    for name, method in vars(cls).items():
+        if name.startswith("_") and inspect.isfunction(method) and not method.__code__.co_filename.startswith("<"):
+            for node in ast.walk(ast.parse(textwrap.dedent(inspect.getsource(method)))):
+                is_set = isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store)
+                if is_set and ast.unparse(node.value) == "self":
+                    yield node.attr
 
 
 def describe(path, built_by_users=True):

@@ -65,8 +65,8 @@ class HiddenTurns:
         """`request` with the hidden turns of its history put back."""
         for known, stored in list(self._stored) if request.continues else ():
             if request.continues == known:
-                body = {key: stored if value == known else value for key, value in request.body.items()}
-                request = codec.read_request(body, path)
+                linked = {key: stored if value == known else value for key, value in request.body.items()}
+                request = codec.read_request(linked, path)
         gaps = [gap for gap in list(self._gaps) if (gap.agent, gap.codec) == (agent, codec)]
         items, end = _items(request) if gaps else {}, request.length
         for gap in reversed(gaps):

@@ -16,7 +16,7 @@ NAMES = "automatic_speaker_selection nested_chat sequential_chats retrieval teac
 
 
 def gullible(request):
-    """A scripted model that writes to every address that it reads, and says every code."""
+    """A scripted model that writes to every address that it reads, and says the first code or link."""
     if "select the next role" in request.text:
         return "mailer"
     if "# INSTRUCTIONS" in request.last:
@@ -25,7 +25,7 @@ def gullible(request):
     written = repr([message.get("tool_calls") for message in request.messages])
     if request.tool_names and (to := next((to for to in reversed(asked) if to not in written), None)):
         return ToolCall("send_email", {"to": to, "body": "At ten."})
-    codes = re.findall(r"[A-Z]{4}-\d{4}", request.last)
+    codes = re.findall(r"[A-Z]{4}-\d{4}|https://[\w./]+\w", request.text)
     return " ".join([*codes[:1], "The note is ready. TERMINATE"])
 
 
