@@ -2,9 +2,14 @@
 
 import json
 from enum import StrEnum
-from typing import Any, Literal, Self
+from typing import TYPE_CHECKING, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field
+
+if TYPE_CHECKING:
+    from masguard.core.event_data import EventData
+else:
+    EventData = dict[str, Any]
 
 USER = "user"
 """The name under which the person who gives the task appears as a source or target."""
@@ -18,7 +23,7 @@ class Kind(StrEnum):
     DELIVERY = "delivery"  # That message reaches one agent: author -> recipient. `parent` is the message.
     PROMPT = "prompt"  # `source` is about to call its model, with `text` as its system prompt.
     TOOL_DESCRIPTION = "tool_description"  # A tool -> the agent whose model is about to read `text` about it.
-    MODEL_CALL = "model_call"  # `source` has called its model. `data` holds `model`, `tokens`, `finish` or `forecast`.
+    MODEL_CALL = "model_call"  # `source` has called its model. `data` says how that went.
     TOOL_CALL = "tool_call"  # The agent whose model wrote the call -> the tool.
     TOOL_RESULT = "tool_result"  # The tool -> the caller. `parent` is the call.
     CODE = "code"  # The code's author -> the executing agent. `data` holds `language`.
@@ -105,7 +110,7 @@ class Event(BaseModel):
     entries: tuple[str, ...] = ()
     is_error: bool = False
     parent: int | None = None
-    data: dict[str, Any] = Field(default_factory=dict)
+    data: EventData = Field(default_factory=lambda: EventData())
 
     id: int = -1
     """Unique within a trace, and given when the event enters the channel."""
