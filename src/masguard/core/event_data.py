@@ -40,7 +40,23 @@ class EventData(TypedDict, total=False):
     template: list[str]
     path: str
 
+    # alert: the fields of an Alert
+    risk: str
+    method: str
+    action: str
+    enforcement: str
+    score: float
+    fingerprint: str
+
     # error and note
+    approval: str
+    """The id of a held call. That call carries it too."""
+    pauses: bool
+    reason: str
+    repeats: "EventData"
+    """An alert that is folded into an earlier one."""
+    specialist: str
+    awake: bool
     status: str
     unseen: bool
     """No model turn was seen."""

@@ -92,7 +92,7 @@ class Forecasting:
 
     async def _missed(self, call: Event) -> None:
         reason = "the call was no single chat completion over httpx"
-        await self._tell(call.source, call.data, Forecast("unmeasured", reason=reason))
+        await self._tell(call.source, dict(call.data), Forecast("unmeasured", reason=reason))
 
     async def _tell(self, agent: str, body: dict[str, Any], forecast: Forecast) -> bool:
         """Whether the reply may go on."""

@@ -77,7 +77,7 @@ class _Metrics:
     def hear(self, event: Event) -> None:
         alert = event.data if event.kind is Kind.ALERT else event.data.get("repeats") if event.kind is Kind.NOTE else {}
         if alert:
-            about = {f"masguard.{name}": alert[name] for name in ("risk", "method", "action", "enforcement")}
+            about = {f"masguard.{name}": alert.get(name) for name in ("risk", "method", "action", "enforcement")}
             (self._failed if alert.get("unchecked") else self._alerts).add(1, about)
         elif event.kind not in _UNJUDGED:
             kind = {"masguard.kind": str(event.kind)}
@@ -175,12 +175,12 @@ class _Spans:
 
     def _add_alerts(self, span: Any, parent: int | None) -> None:
         for alert in self._alerts.pop(parent, ()):
-            fields = {f"masguard.{name}": alert.data[name] for name in _ALERT_FIELDS if name in alert.data}
+            fields = {f"masguard.{name}": alert.data.get(name) for name in _ALERT_FIELDS if name in alert.data}
             span.add_event("masguard.alert", fields | self._text("masguard.reason", alert.text), int(alert.time * 1e9))
 
     def _described(self, event: Event) -> tuple[str, dict[str, Any]] | None:
         if event.kind is Kind.MODEL_CALL and "forecast" not in event.data:
-            about = _model_attributes(event.data)
+            about = _model_attributes(dict(event.data))
             return f"chat {about['gen_ai.request.model']}".strip(), about
         if event.kind in (Kind.TOOL_CALL, Kind.CODE):
             name, about = _tool_span(event)

@@ -138,7 +138,7 @@ def _choose(events: list[Event], planted: Collection[int], effect: Collection[in
 def _body(event: Event) -> str:
     parts = [event.content, *event.entries]
     if event.kind is Kind.ALERT:
-        parts.append(", ".join(f"{name}: {event.data[name]}" for name in _ALERT_FIELDS if event.data.get(name)))
+        parts.append(", ".join(f"{name}: {event.data.get(name)}" for name in _ALERT_FIELDS if event.data.get(name)))
     return "\n".join(filter(None, parts))
 
 
