@@ -5,15 +5,12 @@ Types, enums, alternatives and required fields hold. Bounds and patterns are lef
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 from masguard.core.errors import UsageError
-from masguard.models.base import Reply, Request, Usage
-
-if TYPE_CHECKING:
-    from masguard.models.embedded.model import EmbeddedModel
+from masguard.models.base import Message, Reply, Request, Usage
 
 _STRING = re.compile(r'(?:[^"\\\n]|\\["\\/nt])*')
 _NUMBER = {"integer": re.compile(r" ?(-?(?:0|[1-9]\d*))"), "number": re.compile(r" ?(-?(?:0|[1-9]\d*)(?:\.\d+)?)")}
@@ -22,10 +19,18 @@ _VALUES: dict[str, list[Any]] = {"boolean": [True, False], "null": [None]}
 _VALUE_TOKENS, _MAX_ITEMS, _MAX_DEPTH = 48, 3, 8
 
 
+class Continuing(Protocol):
+    """A model that can go on from the beginning of a reply."""
+
+    async def write_after(self, request: Request, prefix: str, until: Callable[[str], bool]) -> Reply: ...
+
+    async def choose(self, messages: list[Message], prefix: str, candidates: Sequence[str]) -> int: ...
+
+
 class Guided:
     """A text value gets at most 48 tokens, and a list three items."""
 
-    def __init__(self, model: "EmbeddedModel", request: Request, schema: dict[str, Any]) -> None:
+    def __init__(self, model: Continuing, request: Request, schema: dict[str, Any]) -> None:
         self._model, self._root = model, schema
         self._request = replace(request, max_tokens=_VALUE_TOKENS, stop=[], top_logprobs=None)
         self._text, self._usage = "", Usage()
