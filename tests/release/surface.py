@@ -58,8 +58,9 @@ def members_of(cls):
 
 
 def _assigned_in(cls):
-    for name, method in vars(cls).items():
-        if name.startswith("_") and inspect.isfunction(method) and not method.__code__.co_filename.startswith("<"):
+    private = [inspect.unwrap(each) for name, each in vars(cls).items() if name[0] == "_" and inspect.isfunction(each)]
+    for method in private:
+        if not method.__code__.co_filename.startswith("<"):  # Those that a dataclass generates have no source.
             for node in ast.walk(ast.parse(textwrap.dedent(inspect.getsource(method)))):
                 is_set = isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store)
                 if is_set and ast.unparse(node.value) == "self":
