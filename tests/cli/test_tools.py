@@ -156,7 +156,7 @@ def test_a_draft_covers_every_api_and_replaces_nothing(masguard, tmp_path):
         ("apis.yaml", "percent: int", "percent", "needs one of the types"),
         ("train.yaml", "  room:", "  rooms:", "Did you mean 'rooms'"),
         ("train.yaml", "dim(<room>", "dimm(<room>", "no API named dimm"),
-        ("train.yaml", '["on", "off"]', "[on, off]", "switch: (True|False) is not"),
+        ("train.yaml", '["on", "off"]', "[true, false]", "switch: (True|False) is not"),
         ("world.py", "(World)", "", "one subclass"),
         ("world.py", "class ", "klass ", "cannot be imported"),
     ],
