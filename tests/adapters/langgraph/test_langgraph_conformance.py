@@ -1,6 +1,7 @@
 import copy
 from typing import Annotated
 
+from langchain.agents import create_agent
 from langchain.tools import tool
 from langchain_core.messages import ToolMessage
 from langchain_core.tools import InjectedToolCallId
@@ -8,10 +9,11 @@ from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.graph import END, START, MessagesState, StateGraph
 from langgraph.prebuilt import InjectedState
 from langgraph.types import Command
+from openai import DefaultAsyncHttpxClient
 
 from masguard.models import Reply, ToolCall
 from masguard.testing.conformance import Conformance, Kit
-from tests.adapters.langgraph.teams import agent, asked
+from tests.adapters.langgraph.teams import PROMPTS, agent, asked, model
 
 THREAD = {"configurable": {"thread_id": "1"}}
 
@@ -60,14 +62,16 @@ class HandoffKit(PipelineKit):
 
 class SubagentKit(HandoffKit):
     def build(self, base_url, lookup):
-        beta = agent("beta", base_url, [lookup])
+        # The suite runs a team on two loops, and the client that langchain-openai 1.8.0 caches stays on the first.
+        own = model(base_url, http_async_client=DefaultAsyncHttpxClient())
+        beta = create_agent(own, [lookup], system_prompt=PROMPTS["beta"], name="beta")
 
         @tool
         async def ask_beta(request: str) -> str:
             """Ask beta."""
             return (await beta.ainvoke({"messages": [("user", request)]}))["messages"][-1].text
 
-        return agent("alpha", base_url, [ask_beta])
+        return create_agent(own, [ask_beta], system_prompt=PROMPTS["alpha"], name="alpha")
 
     async def streamed(self, system, task):
         return repr([item async for item in system.astream(asked(task), stream_mode="messages", subgraphs=True)])
