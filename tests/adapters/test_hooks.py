@@ -102,7 +102,8 @@ def test_a_private_function_that_lives_on_as_an_unused_alias_is_noticed(server, 
 
 def test_few_private_names_of_frameworks_are_patched(server):
     private = {each.name for each in patches("masguard.adapters") if each.is_private}
-    assert private - {"_generate_message"} == {  # That one is set once an agent retrieves.
+    on_demand = {"_generate_message", "evaluate_function_tool_approval"}  # For retrieval, and for paused approvals.
+    assert private - on_demand == {
         "_invoke_function_tool_with_metadata",
         "get_model",
         "_turn_scope",
