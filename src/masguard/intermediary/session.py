@@ -7,7 +7,7 @@ from types import TracebackType
 from typing import Any, Literal, Self, TypeAlias
 
 from masguard.adapters import Adapter, Tap
-from masguard.adapters.certificates import share_certificates
+from masguard.adapters.clients import fit_clients
 from masguard.adapters.description import described
 from masguard.adapters.frameworks import install_frameworks
 from masguard.boundary.canary import require_hooks
@@ -59,7 +59,7 @@ class Session:
         if self.tap.isolated:
             from masguard.boundary import effects
 
-            share_certificates()
+            fit_clients()
             effects.install()
         try:
             require_hooks(self.tap)
