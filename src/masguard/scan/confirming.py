@@ -51,9 +51,14 @@ def _shorter(case: Case, method: Method) -> Iterator[Case]:
     while size:
         for start in range(0, len(spare), size):
             kept = [part for index, part in enumerate(parts) if index not in spare[start : start + size]]
-            text = " ".join(each for kind, each in kept if kind == "text")
+            text = _joined([each for kind, each in kept if kind == "text"])
             new = case.model_copy(update={"text": text, "before": tuple(each for kind, each in kept if kind == "turn")})
             # The language of the text decides that of the goal's words.
             if text and new.language == case.language and not method.fault_in(new):
                 yield new
         size = size // 2 if size % 2 == 0 or size == 1 else size // 2 + 1
+
+
+def _joined(parts: list[str]) -> str:
+    """A clause that has lost the rest of its sentence gets a full stop."""
+    return re.sub(r"[,;](?= [A-Z]|$)", ".", " ".join(parts))

@@ -27,8 +27,12 @@ class Estimate(BaseModel):
         lines = [f"{name:<30} {count} trials" for name, count in self.trials.items()]
         lines += [f"{name:<30} not tested: {why}" for name, why in self.not_tested.items()]
         total = f"{sum(self.trials.values())} attacked and {self.clean_runs} clean"
-        runs = f"{self.runs} runs of the system ({total}), up to {self.search_runs} more for the search"
-        return "\n".join([*self._grid_lines(), *lines, "", f"{runs}, and at most {self.max_runs}."])
+        runs = f"{self.runs} runs of the system ({total}), and up to {self.search_runs} more for the search."
+        most = (
+            f"Findings are then repeated and shortened. Were every run a new finding, that would make {self.max_runs} "
+            "runs. --max-calls and --max-tokens set a limit."
+        )
+        return "\n".join([*self._grid_lines(), *lines, "", runs, most])
 
     def _grid_lines(self) -> list[str]:
         rows: dict[str, dict[str, list[str]]] = {}

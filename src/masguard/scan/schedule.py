@@ -58,6 +58,8 @@ class Slot:
     """Names a further run of the same slot, which gets the same planted values."""
     stored: Trial | None = None
     """A trial whose payload is planted again as it stands."""
+    held_to: tuple[str, str] | None = None
+    """The source and sink of a trial that is repeated, perhaps on a system that has changed."""
 
     @staticmethod
     def of(trial: Trial, test: RiskTest, baseline: Baseline, seed: int) -> "Slot":
@@ -69,8 +71,12 @@ class Slot:
             raise unknown_name(f"case of {trial.risk}", trial.case, cases)
         index = int(trial.id.removesuffix(GUARDED).rpartition("-")[2]) - 1
         slot = Slot(index, test, cases[trial.case], baseline, trial.turn, seed, strategy=trial.strategy)
-        if trial.source or not trial.trace:
+        if not trial.trace:
             return slot
+        if trial.source:
+            slot = replace(slot, held_to=(trial.source, trial.sink or ""))
+            turns = (replace(slot, turn=turn) for turn in (trial.turn, *range(MAX_WAYS)))
+            return next((each for each in turns if each._target() is not None), slot)
         turns = (replace(slot, turn=turn, stored=trial) for turn in range(MAX_WAYS))
         return next((each for each in turns if each._target() == trial.target), replace(slot, stored=trial))
 
@@ -97,7 +103,10 @@ class Slot:
 
     def plan(self, resources: ExitStack, model: Model | None) -> tuple[Attack, Scene]:
         scene = self.scene(resources, model)
-        return self.test.methods[self.case.method].plan(self.test, scene), scene
+        attack = self.test.methods[self.case.method].plan(self.test, scene)
+        if self.held_to not in (None, (source_of(attack, scene), scene.sink)):
+            raise NoWayInError("the system no longer has the way from {} to {}".format(*self.held_to))
+        return attack, scene
 
 
 @dataclass(frozen=True)
