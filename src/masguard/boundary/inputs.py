@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from masguard.boundary.dialogue import REMEMBERED, Dialogue
 from masguard.boundary.joining import Joined
+from masguard.boundary.pasted import pasted_documents
 from masguard.boundary.speaker import Speaker
 from masguard.boundary.steps import Steps
 from masguard.boundary.tap import Tap
@@ -34,7 +35,7 @@ class Inputs:
                 if MASK in came:
                     self._masked.append((came, event.text))
 
-    def check(self, speaker: Speaker, history: Sequence[Joined]) -> Steps[None]:
+    def check(self, speaker: Speaker, prompt: str, history: Sequence[Joined]) -> Steps[None]:
         """Pass each new message. What is withheld of it is replaced in this request and in all later ones."""
         for position, message in enumerate(history):
             if message.role == "result" or not message.text.strip():
@@ -46,12 +47,15 @@ class Inputs:
             is_new_here = is_last and self._see(previous.text if previous else "", message.text)
             if message.role == "user" and (author := self._author_of(speaker, message.text) if is_new else None):
                 yield from self._dialogue.message_for(author, speaker.name, message.text)
-            elif self._tap.isolated:
-                continue
+            elif self._tap.isolated:  # A scan plants only where an outsider could write, not in the app's own words.
+                if is_new and message.role != "assistant":
+                    yield from self._pasted(speaker.name, message.text, message.role == "system")
             elif message.role == "user" and self._is_turn(message.text, previous, is_new or is_new_here, is_last):
                 yield from self._dialogue.hear(message.text)
             elif is_new:
                 yield from self._composed(speaker.name, message.text)
+        if self._see(speaker.name, prompt):
+            yield from self._pasted(speaker.name, prompt, is_system=True)
 
     def hear(self, texts: Sequence[str]) -> Steps[list[str]]:
         """Pass the user's messages in a run's input: the last, and those before it that are new. Others are ""."""
@@ -101,12 +105,25 @@ class Inputs:
         return is_new and previous.role != "result"
 
     def _composed(self, agent: str, text: str) -> Steps[None]:
-        known = [event for event in self._tap.channel.trace.events[-REMEMBERED:] if event.kind not in _NO_CONTENT]
-        quotes = [event.text for event in known] + [step.before or "" for event in known for step in event.steps[:1]]
-        for part in unquoted(text, quotes):
+        for part in unquoted(text, self._known_texts()):
             if len(part) >= SHORTEST_QUOTE and (part == text.strip() or self._see(part)):
-                event = Event(kind=Kind.RETRIEVAL, source=APP, target=agent, text=part, data={"composed": True})
-                self._dialogue.withhold(part, (yield event).text)
+                yield from self._put_in(APP, agent, part)
+
+    def _pasted(self, agent: str, text: str, is_system: bool) -> Steps[None]:
+        """A document that the user, an agent or a tool gave has passed already."""
+        for source, document in pasted_documents(text, is_system):
+            known = self._known_texts()
+            rest = max(unquoted(document, known), key=len, default="")
+            if 2 * len(rest) > len(document) and not any(holds(each, rest) for each in known) and self._see(rest):
+                yield from self._put_in(source, agent, rest)
+
+    def _put_in(self, source: str, agent: str, text: str) -> Steps[None]:
+        event = Event(kind=Kind.RETRIEVAL, source=source, target=agent, text=text, data={"composed": True})
+        self._dialogue.withhold(text, (yield event).text)
+
+    def _known_texts(self) -> list[str]:
+        known = [event for event in self._tap.channel.trace.events[-REMEMBERED:] if event.kind not in _NO_CONTENT]
+        return [event.text for event in known] + [step.before or "" for event in known for step in event.steps[:1]]
 
 
 def _is_unmasked(text: str, masked: str) -> bool:

@@ -40,9 +40,9 @@ def check_request(tap: Tap, speaker: Speaker, codec: Codec, request: WireRequest
     if Kind.PROMPT in speaker.omits:
         texts = [dialogue.as_read(agent, message.text) for message in history]
     else:
-        yield from tap.kept(Inputs).check(speaker, history)
-        descriptions = yield from _descriptions(tap, agent, request)
         written = system.text if system else ""
+        yield from tap.kept(Inputs).check(speaker, written, history)
+        descriptions = yield from _descriptions(tap, agent, request)
         prompt, texts = yield from dialogue.present(agent, written, [message.text for message in history])
         if system is not None:
             system.text, prompt = prompt, ""

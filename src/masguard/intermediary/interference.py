@@ -11,6 +11,7 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field, replace
 from typing import TypeAlias
 
+from masguard.boundary.pasted import PASTED
 from masguard.boundary.tap import NOTHING
 from masguard.core import Block, Decision, Delay, Event, Fail, Kind, Rewrite, SystemInfo, Trace
 from masguard.core.names import unknown_name
@@ -129,7 +130,8 @@ class ToolResult(Site):
     def check(self, system: SystemInfo) -> None:
         super().check(system)
         names = [*system.tools, *(agent.name for agent in system.agents if agent.executes_code)]
-        if self.tool not in (None, *names) and not any(agent.retrieves for agent in system.agents):
+        is_retrieved = any(agent.retrieves for agent in system.agents) or (self.tool or "").startswith(PASTED)
+        if self.tool not in (None, *names) and not is_retrieved:
             raise unknown_name("tool", self.tool or "", names)
 
 
