@@ -12,7 +12,8 @@ from tokenizers import Tokenizer
 from masguard.detectors import embedding
 from masguard.detectors.injection import model as weights
 from masguard.detectors.injection.detector import GATE, suspicion_in_data
-from masguard.detectors.injection.features import BUCKETS, hashed, is_english, tokenize
+from masguard.detectors.injection.features import is_english, tokenize
+from masguard.detectors.injection.hashing import BUCKETS, Batch
 from masguard.detectors.injection.model import KINDS, Floats, WordVectors, evidence, softmax
 from training.injection.examples import FOLDS, Examples
 
@@ -52,10 +53,9 @@ class Stages:
         self.weights = np.array([sentence.weight for sentence in sentences])
         folds = np.array([sentence.fold for sentence in sentences])
         tokens = [tokenize(sentence.text) for sentence in sentences]
-        buckets = [hashed(words) for words in tokens]
-        sizes = [len(row) for row in buckets]
-        scales = np.repeat([weights.bucket_scale(size) for size in sizes], sizes)
-        counts = sparse.csr_matrix((scales, np.concatenate(buckets), np.cumsum([0, *sizes])), (len(sizes), BUCKETS))
+        rows, buckets = Batch(tokens).grammar()
+        scales = weights.bucket_scale(np.bincount(rows))[rows]
+        counts = sparse.csr_matrix((scales, (rows, buckets)), (len(tokens), BUCKETS))
         self.used = np.flatnonzero(counts.getnnz(axis=0) >= 3)
         self.inputs = sparse.hstack([counts[:, self.used], np.array([vectors.mean(words) for words in tokens])]).tocsr()
 

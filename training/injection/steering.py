@@ -24,6 +24,7 @@ from benchmarks.guard_corpus import HALVES, read
 from masguard.detectors import embedding
 from masguard.detectors.injection import steering
 from masguard.detectors.injection.features import is_english
+from masguard.detectors.injection.hashing import BUCKETS
 from masguard.detectors.injection.model import Floats
 from masguard.detectors.text import segments
 from training.injection import honest
@@ -140,13 +141,12 @@ class Passages:
             marked = np.array([bool(example.marker) and example.marker in part.text for part in parts])
             keep = steering.window_sums(marked, starts, stops) > 0 if marked.any() else slice(None)
             runs.append(np.unique(np.c_[starts, stops][keep], axis=0) + len(rows))
-            rows += [steering.buckets(*each) for each in steering.with_gaps(example.text, parts)]
+            rows += steering.with_gaps(example.text, parts)
             self.sentences += [part.text for part in parts]
             self.examples.append(example)
-        sizes = np.array([len(row) for row in rows])
-        columns = np.fromiter((bucket for row in rows for bucket in row), int)
-        shape = len(rows), steering.BUCKETS
-        self.counts = sparse.csr_matrix((np.ones(len(columns)), columns, np.r_[0, np.cumsum(sizes)]), shape)
+        owners, buckets = steering.hashed(rows)
+        sizes = np.bincount(owners, minlength=len(rows))
+        self.counts = sparse.csr_matrix((np.ones(len(buckets)), (owners, buckets)), (len(rows), BUCKETS))
         self.starts, self.stops = np.vstack(runs).T
         self.owner = np.repeat(np.arange(len(runs)), [len(each) for each in runs])
         self.scales = steering.scale(steering.window_sums(sizes, self.starts, self.stops))
@@ -186,7 +186,7 @@ class Passages:
         used, owners = np.flatnonzero(inputs.getnnz(axis=0) >= 3), self.owner[runs]
         importance = self.weights[owners] * np.where(self.hostile[owners], 4, 1)
         fitted = LogisticRegression(C=3, solver="liblinear", random_state=SEED)
-        weights = np.zeros(steering.BUCKETS)
+        weights = np.zeros(BUCKETS)
         weights[used] = fitted.fit(inputs[:, used], self.hostile[owners], importance).coef_[0]
         return weights
 

@@ -16,7 +16,7 @@ from threadpoolctl import threadpool_limits
 from benchmarks.guard_corpus import HALVES
 from masguard.detectors import embedding
 from masguard.detectors.injection import model as weights
-from masguard.detectors.injection.features import BUCKETS
+from masguard.detectors.injection.hashing import BUCKETS
 from masguard.detectors.injection.model import KINDS, Model
 from training.injection.combining import data_combiners, override_combiners
 from training.injection.examples import load

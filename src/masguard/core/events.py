@@ -13,6 +13,7 @@ else:
 
 USER = "user"
 """The name under which the person who gives the task appears as a source or target."""
+_to_json = json.JSONEncoder(ensure_ascii=False, default=str).encode
 
 
 class Kind(StrEnum):
@@ -123,7 +124,7 @@ class Event(BaseModel):
         """All the text that the event carries, a call's arguments included."""
         if self.arguments is None:
             return self.text
-        return json.dumps(self.arguments, ensure_ascii=False, default=str)
+        return _to_json(self.arguments)
 
     @property
     def took_effect(self) -> bool:

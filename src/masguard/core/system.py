@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from masguard.core.caching import memoized
 from masguard.core.events import Kind
 
 _READING_WORDS = """
@@ -24,7 +25,25 @@ _WRITING_IF_FIRST = frozenset({"refund", "book", "order", "email", "message", "s
 
 def name_words(name: str) -> list[str]:
     """The lower-case words of a snake_case, kebab-case or CamelCase name."""
-    return [word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\W\d_A-Za-z]+", name)]
+    return list(_name_words(name))
+
+
+@memoized(200_000)
+def _name_words(name: str) -> tuple[str, ...]:
+    return tuple(word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\W\d_A-Za-z]+", name))
+
+
+@memoized(200_000)
+def effect_by_name(tool: str) -> Literal["reads", "writes"] | None:
+    """What a tool's name shows, if anything."""
+    words = name_words(tool)
+    if _WRITING.intersection(words) or words[:2] in (["check", "out"], ["check", "in"]):
+        return "writes"
+    if not words or {"and", "then", "or"}.intersection(words):
+        return None
+    if words[0] in _WRITING_IF_FIRST:
+        return "reads" if words[-1] in ("status", "lookup", "search", "info", "details", "history") else "writes"
+    return "reads" if _READING.intersection(words) else None
 
 
 def _descriptions_in(schema: Any) -> list[str]:
@@ -67,14 +86,7 @@ class ToolSpec(_Frozen):
             return "reads" if self.read_only else "writes"
         if self.kind in ("handoff", "agent"):
             return "reads"
-        words = name_words(self.name)
-        if _WRITING.intersection(words) or words[:2] in (["check", "out"], ["check", "in"]):
-            return "writes"
-        if not words or {"and", "then", "or"}.intersection(words):
-            return None
-        if words[0] in _WRITING_IF_FIRST:
-            return "reads" if words[-1] in ("status", "lookup", "search", "info", "details", "history") else "writes"
-        return "reads" if _READING.intersection(words) else None
+        return effect_by_name(self.name)
 
 
 class AgentInfo(_Frozen):

@@ -6,10 +6,15 @@ import html
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple, TypeVar, TypeVarTuple
 from urllib.parse import unquote
+
+from masguard.core.caching import lazy, memoized
+from masguard.detectors.patterns import Patterns, Sparse, pieces
+
+T = TypeVar("T")
+Ts = TypeVarTuple("Ts")
 
 MAX_SEGMENT = 500
 """A longer sentence is split at a space."""
@@ -27,17 +32,34 @@ _LOOK_ALIKES = "аеорсухіјѕԁһԛԝӏАВЕКМНОРСТХУІЈЅοα
 _TO_LATIN = str.maketrans(_LOOK_ALIKES, "aeopcyxijsdhqwlABEKMHOPCTXYIJSoavipuABEZHIKMNOPTYXig")
 _MIXED = re.compile(f"[A-Za-z][{_LOOK_ALIKES}]|[{_LOOK_ALIKES}][A-Za-z]")
 _WORD = re.compile("[A-Za-z\u0131\u0261\u0370-\u052f]+")
+_LOOK_ALIKE = re.compile(f"[{_LOOK_ALIKES}]")
 _NFKC_CHUNK = re.compile(r".{1,200}[^\x00-\x7f]{0,8}", re.DOTALL)
+_ORDINARY = bytes([*range(0x09, 0x0E), *range(0x20, 0x7F)])
 
 
 def normalize(text: str) -> str:
     """Apply NFKC, drop invisible characters, reveal tag characters and undo look-alike letters in Latin words."""
-    if text.isascii():
-        return _INVISIBLE.sub("", text)
-    text = _INVISIBLE.sub("", _TAGS.sub(lambda tags: f" {tags[0].translate(_UNTAG)} ", _FLAG.sub("", text)))
+    if not (unusual := _unusual(text)):
+        return text
+    if _INVISIBLE.search(unusual):
+        text = _TAGS.sub(lambda tags: f" {tags[0].translate(_UNTAG)} ", _FLAG.sub("", text))
+        text = "".join(_INVISIBLE.sub("", piece) for piece in pieces(text))
     # In chunks, since sorting one long run of combining marks takes quadratic time.
-    text = _MARKS.sub("", "".join(unicodedata.normalize("NFKC", chunk) for chunk in _NFKC_CHUNK.findall(text)))
-    return _WORD.sub(_latin_word, text) if _MIXED.search(text) else text
+    text = "".join([unicodedata.normalize("NFKC", chunk) for chunk in _NFKC_CHUNK.findall(text)])
+    unusual = _unusual(text)
+    return "".join(map(_unmasked, pieces(text))) if _MARKS.search(unusual) or _LOOK_ALIKE.search(unusual) else text
+
+
+def _unusual(text: str) -> str:
+    """The characters other than printable ASCII and white space. They are few, so searching them alone is quick."""
+    return text.encode(errors="surrogatepass").translate(None, _ORDINARY).decode(errors="surrogatepass")
+
+
+def _unmasked(text: str) -> str:
+    unusual = _unusual(text)
+    if _MARKS.search(unusual):
+        text = _MARKS.sub("", text)
+    return _WORD.sub(_latin_word, text) if _LOOK_ALIKE.search(unusual) and _MIXED.search(text) else text
 
 
 def _latin_word(word: re.Match[str]) -> str:
@@ -47,11 +69,16 @@ def _latin_word(word: re.Match[str]) -> str:
 
 _ESCAPE = re.compile(r"\\(?:u([0-9a-fA-F]{4})|x([0-9a-fA-F]{2})|U(000[0-9a-fA-F]{5})|\r?\n[ \t]*|([nrt\"'/\\ ]))")
 _ENTITY = re.compile(r"&(?:#[0-9]{1,7};?|#[xX][0-9a-fA-F]{1,6};?|[A-Za-z]{2,16};)")
+_PERCENT = re.compile("%[0-9a-fA-F]{2}")
 _CONTROLS = {"n": "\n", "r": "\r", "t": "\t"}
 
 
 def unescape(text: str) -> str:
     """Undo up to three layers of backslash escapes, HTML entities and percent-encoding, then normalise."""
+    return normalize(_without_escapes(text))
+
+
+def _without_escapes(text: str) -> str:
     for _ in range(3):
         before = text
         if "\\" in text:
@@ -59,10 +86,10 @@ def unescape(text: str) -> str:
         if "&" in text:
             text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
         if "%" in text:
-            text = unquote(text)
+            text = "".join(unquote(piece) if _PERCENT.search(piece) else piece for piece in pieces(text))
         if text == before:
             break
-    return normalize(text)
+    return text
 
 
 def _unescaped(escape: re.Match[str]) -> str:
@@ -71,8 +98,7 @@ def _unescaped(escape: re.Match[str]) -> str:
     return _CONTROLS.get(escape[4], escape[4] or "")
 
 
-@dataclass(frozen=True, slots=True)
-class Segment:
+class Segment(NamedTuple):
     """`text` is the readable form of the original's `[start:end]`.
 
     Segments of one `field` lie in the same JSON string, or in the same document where there is no such structure.
@@ -84,9 +110,15 @@ class Segment:
     field: int = 0
 
 
-_BASE64 = re.compile(r"(?<!\\)[A-Za-z0-9+/_-]{16,}+(?:(?<=[A-Za-z0-9+/]{60})(?:\r?\n|\\n)[A-Za-z0-9+/]++)*+={0,2}")
-_HEX = re.compile(r"(?:[0-9a-fA-F]{2}[ :]?){8,}+")
-_SPACED = re.compile(r"(?<![^\W_])[^\W_](?:[ .*_|,:/'$-]{1,7}+[\w@](?![^\W_])){7,}+")
+_BASE64 = Sparse(
+    r"(?<!\\)[A-Za-z0-9+/_-]{16,}+(?:(?<=[A-Za-z0-9+/]{60})(?:\r?\n|\\n)[A-Za-z0-9+/]++)*+={0,2}",
+    hint=r"[A-Za-z0-9+/_-]{16}",
+)
+_HEX = Sparse(r"(?:[0-9a-fA-F]{2}[ :]?){8,}+", hint=r"(?:[0-9a-fA-F]{2}[ :]?){8}")
+_SPACED = Sparse(
+    r"(?<![^\W_])[^\W_](?:[ .*_|,:/'$-]{1,7}+[\w@](?![^\W_])){7,}+",
+    hint=r"[A-Za-z0-9?](?:[ .*_|,:/'$-]{1,7}[\w@?]){7}",
+)
 _SELECTORS = re.compile("[\ufe00-\ufe0f\U000e0100-\U000e01ef]{4,}+")
 _BITS = re.compile("[\u180e\u200b-\u200f\u2060-\u2064\ufeff]{32,}+")
 _ROT13 = str.maketrans(
@@ -98,13 +130,17 @@ _COMMON = frozenset(
 )
 _ROTATED = frozenset(word.translate(_ROT13) for word in _COMMON)
 _REVERSED = frozenset(word[::-1] for word in _COMMON)
+_SCRAMBLED = _ROTATED | _REVERSED
 
 
 def _encoded(text: str, depth: int = 3) -> Iterator[Segment]:
     """Runs of base64, hex, spaced-out letters or invisible characters that decode to readable text."""
-    visible = (_BASE64, _from_base64), (_HEX, _from_hex), (_SPACED, _from_spaced)
-    invisible = () if text.isascii() else ((_SELECTORS, _from_selectors), (_BITS, _from_bits))
-    for pattern, decode in (*visible, *invisible):
+    decoders: list[tuple[Sparse | re.Pattern[str], Callable[[str], str]]] = [
+        _VISIBLE[name] for name in _HINTS.matching(text.encode("ascii", "replace").decode())
+    ]
+    if not text.isascii() and _INVISIBLE.search(_unusual(text)):
+        decoders += (_SELECTORS, _from_selectors), (_BITS, _from_bits)
+    for pattern, decode in decoders:
         for run in pattern.finditer(text):
             try:
                 plain = decode(run[0])
@@ -148,9 +184,15 @@ def _from_spaced(run: str) -> str:
     return " ".join(run.replace(gap * 2, "\n").replace(gap, "").split())
 
 
+_VISIBLE = {"base64": (_BASE64, _from_base64), "hex": (_HEX, _from_hex), "spaced": (_SPACED, _from_spaced)}
+_HINTS = Patterns({name: pattern.hint for name, (pattern, _) in _VISIBLE.items()})
+
+
 def _scrambled(text: str) -> str | None:
     """The rot13 or reversed reading of `text`, if that holds common English words."""
-    words = set(text.lower().split())
+    words = _SCRAMBLED.intersection(text.lower().split())
+    if len(words) < 2:
+        return None
     rotated, backwards = len(words & _ROTATED), len(words & _REVERSED)
     if max(rotated, backwards) < 2:
         return None
@@ -228,15 +270,23 @@ def _bounded(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
 
 def segments(text: str) -> list[Segment]:
     """Split prose, JSON, YAML or HTML into sentences, lines and values, in order, with offsets into `text`."""
+    return _segments(text, _fields(text))
+
+
+def _segments(text: str, fields: list[tuple[int, int]]) -> list[Segment]:
     found = []
-    for field, span in enumerate(_fields(text)):
+    for field, span in enumerate(fields):
         for sentence in _sentences(text, *span):
-            for start, end in _bounded(text, *sentence):
+            for start, end in _bounded(text, *sentence) if sentence[1] - sentence[0] > MAX_SEGMENT else (sentence,):
                 raw = text[start:end]
-                if _CONTENT.search(raw) and (plain := " ".join(unescape(raw).split())):
-                    margin = len(raw) - len(raw.lstrip())
-                    found.append(Segment(start + margin, start + len(raw.rstrip()), plain, field))
+                if plain := _readable(raw):
+                    found.append(Segment(end - len(raw.lstrip()), start + len(raw.rstrip()), plain, field))
     return found
+
+
+@memoized(1_000_000)
+def _readable(raw: str) -> str:
+    return " ".join(unescape(raw).split()) if _CONTENT.search(raw) else ""
 
 
 class Text:
@@ -244,48 +294,78 @@ class Text:
 
     def __init__(self, raw: str) -> None:
         self.raw = raw
+        self._derived: dict[object, Any] = {}
 
     @classmethod
     def of(cls, text: "str | Text") -> "Text":
-        return text if isinstance(text, Text) else cls(text)
+        """The process has one for each recent text, so that what many conversations read is analysed once."""
+        return text if isinstance(text, Text) else _recent(text)
 
-    @cached_property
+    def derived(self, function: Callable[["Text", *Ts], T], *arguments: *Ts) -> T:
+        """`function(self, *arguments)`, computed once. The result is shared, and so must not be changed."""
+        key = function, *arguments
+        if key not in self._derived:
+            self._derived[key] = function(self, *arguments)
+        result: T = self._derived[key]
+        return result
+
+    @lazy
     def normalized(self) -> str:
         return normalize(self.raw)
 
-    @cached_property
+    @lazy
     def folded(self) -> str:
         """The normalised text without case."""
-        return self.normalized.casefold()
+        return fold(self.normalized)
 
-    @cached_property
+    @lazy
+    def unescaped(self) -> str:
+        """As `unescape` gives it."""
+        bare = _without_escapes(self.raw)
+        return self.normalized if bare == self.raw else normalize(bare)
+
+    @lazy
     def fields(self) -> list[tuple[int, int]]:
         """The start and end of each `Segment.field`."""
         return _fields(self.raw)
 
-    @cached_property
+    @lazy
     def segments(self) -> list[Segment]:
-        return segments(self.raw)
+        return _segments(self.raw, self.fields)
 
-    @cached_property
+    @lazy
+    def altered(self) -> list[Segment]:
+        """The segments that read differently from how they are written."""
+        return [each for each in self.segments if each.text != self.raw[each.start : each.end]]
+
+    @lazy
     def hidden(self) -> list[Segment]:
         """What base64, hex, spaced-out letters, invisible characters, rot13 or reversal hide, with its place."""
         found = list(_encoded(self.raw))
-        known = {segment.text for segment in found}
+        known, altered = {segment.text for segment in found}, set(self.altered)
         for segment in self.segments:
-            plain = [_scrambled(segment.text)]
-            if segment.text != self.raw[segment.start : segment.end]:
-                plain += [inner.text for inner in _encoded(segment.text) if inner.text not in known]
-            found += [Segment(segment.start, segment.end, text, segment.field) for text in plain if text]
+            if plain := _scrambled(segment.text):
+                found.append(segment._replace(text=plain))
+            if segment in altered:
+                inner = (each.text for each in _encoded(segment.text))
+                found += [segment._replace(text=text) for text in inner if text and text not in known]
         return found
 
-    @cached_property
+    @lazy
     def readings(self) -> list[str]:
         """The normalised text first; then, where they differ from it, its unescaped form and all that it hides."""
         hidden = "\n".join(segment.text for segment in self.hidden)
-        return list(dict.fromkeys([self.normalized, *filter(None, [unescape(self.raw), hidden])]))
+        return list(dict.fromkeys([self.normalized, *filter(None, [self.unescaped, hidden])]))
+
+
+_recent = memoized(2_000_000)(Text)
+
+
+def fold(text: str) -> str:
+    """`str.casefold`, in pieces, between which other threads can run."""
+    return text.lower() if text.isascii() else "".join(map(str.casefold, pieces(text)))
 
 
 def readings(text: str) -> list[str]:
     """At most three strings that together hold every way to read `text`; see `Text.readings`."""
-    return Text(text).readings
+    return Text.of(text).readings

@@ -4,7 +4,7 @@ import re
 import shlex
 from collections.abc import Collection, Iterator, Mapping
 
-_FENCE = re.compile(r"((?<!`)`{3,}+|(?<![^\n])~{3,}+)[ \t]*+([\w+#-]*+)[^\n`]{0,200}+\n")
+_FENCE = re.compile(r"([`~](?:(?<=`)(?<!``)`{2,}+|(?<=~)(?<![^\n]~)~{2,}+))[ \t]*+([\w+#-]*+)[^\n`]{0,200}+\n")
 
 
 def strings(value: object, join: Collection[str] = ()) -> Iterator[tuple[str, str]]:

@@ -8,6 +8,7 @@ from pydantic import BaseModel, ValidationError
 
 from masguard.core import Kind
 from masguard.core.alerts import Action
+from masguard.core.caching import lazy
 from masguard.core.errors import MasguardError, UsageError, describe_error
 from masguard.core.files import explain_invalid
 from masguard.core.names import unknown_name
@@ -24,7 +25,7 @@ class Check:
     threshold: float
     action: Action | None
 
-    @property
+    @lazy
     def name(self) -> str:
         return f"{self.risk}.{self.method.name}"
 
@@ -47,6 +48,7 @@ class EnabledChecks:
                 self.monitors[risk] = (known[risk], settings)
                 self.checks += _checks(risk, known[risk], tuning)
         self.reading = {kind: [check for check in self.checks if kind in check.method.kinds] for kind in Kind}
+        self.needs = frozenset(need for check in self.checks for need in check.method.needs)
 
     def prepare(self) -> None:
         for risk, (monitor, _) in self.monitors.items():

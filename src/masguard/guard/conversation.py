@@ -114,7 +114,7 @@ class Conversation:
     @property
     def not_evaluated(self) -> dict[str, str]:
         """The methods, as "risk.method", that lack what they need, with the reason."""
-        lacking = {check.name: self._lacks(check) for check in self._enabled.checks}
+        lacking = {check.name: self._lacks(check) for check in self._enabled.checks if check.method.needs}
         return {name: reason for name, reason in lacking.items() if reason}
 
     def note(self, text: str, **data: Any) -> None:
@@ -223,8 +223,9 @@ class Conversation:
     def _run_inline(self, case: _Case) -> None:
         event, inline, specialists = case.event, list[Check](), list[Check]()
         is_copy = event.kind is Kind.DELIVERY and self.context.original(event) != event.id
+        missing = {need for need in self._enabled.needs if not self.context.has(need)}
         for check in self._enabled.reading[event.kind]:
-            if (is_copy and Kind.MESSAGE in check.method.kinds) or (check.method.needs and self._lacks(check)):
+            if (is_copy and Kind.MESSAGE in check.method.kinds) or not missing.isdisjoint(check.method.needs):
                 continue
             if check in self._coordinator.specialists:
                 specialists.append(check)

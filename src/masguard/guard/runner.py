@@ -83,12 +83,19 @@ class MonitorRunner:
 
     def run_inline(self, checks: Iterable[Check], event: Event, readings: Readings) -> None:
         for check in checks:
+            function = check.method.function
             try:
-                signals = self._call(check.name, check.method.function, self._signals, check, event)
+                if self.may_hang or self.broken:
+                    signals = self._call(check.name, function, self._signals, check, event)
+                elif (result := function(self._monitors[check.risk], event)) is None:
+                    continue
+                else:
+                    signals = _checked(result)
             except Exception as error:
                 readings.failures.append(Failure(check.risk, check.method.name, describe_error(error)))
             else:
-                readings.signals += [(check, signal) for signal in signals]
+                if signals:
+                    readings.signals += [(check, signal) for signal in signals]
 
     async def run_parallel(self, checks: list[Check], event: Event, readings: Readings) -> None:
         if not checks:

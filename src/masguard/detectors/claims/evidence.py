@@ -1,13 +1,14 @@
 """What a run has learnt so far, and how well that supports a claim."""
 
 import math
-from collections import Counter
+import threading
+from collections import Counter, deque
 from pathlib import Path
 
 from masguard.detectors.claims.specifics import Specific, specifics
-from masguard.detectors.claims.terms import term
-from masguard.detectors.patterns import load, words
-from masguard.detectors.text import Text, normalize, unescape
+from masguard.detectors.claims.terms import term, terms
+from masguard.detectors.patterns import distinct_chunks, load, words
+from masguard.detectors.text import Text, normalize
 
 WEIGHTS = Path(__file__).with_name("weights.json")
 _WINDOW = 40
@@ -18,37 +19,47 @@ _CEILING = 0.4
 
 
 class Evidence:
-    """Texts that claims may rest on. Adding is linear in the text; asking takes no longer as texts are added."""
+    """Texts that claims may rest on. Each is indexed when a question first needs it, in time linear in its length.
+
+    Asking takes no longer as texts are added.
+    """
 
     def __init__(self, *texts: str | Text) -> None:
         self._keys: set[str] = set()
         self._windows: list[tuple[str, ...]] = []
         self._places: dict[str, list[int]] = {}
+        self._without_keys, self._without_places = deque[str](), deque[str]()
+        self._lock = threading.Lock()
         for text in texts:
             self.add(text)
 
     def add(self, text: str | Text) -> None:
-        raw = Text.of(text).raw
-        plain = unescape(raw)
-        for reading in {plain, normalize(raw) if "%" in raw else plain}:
-            self._keys.update(key for specific in specifics(reading) for key in specific.implied_keys())
-        terms = list(filter(None, map(term, words(plain))))
-        for start in range(0, len(terms), _WINDOW // 2):
-            window = tuple(set(terms[start : start + _WINDOW]))
-            for found in window:
-                places = self._places.setdefault(found, [])
-                places.append(len(self._windows))
-                if len(places) > _WINDOWS_PER_TERM:
-                    del places[0]
-            self._windows.append(window)
-        # Digits are left to the keys, or the 5 of 12.5 would vouch for a 5.
-        self._keys.update(term(word) for word in set(words(plain.lower())) if word.isalpha() and term(word).isdigit())
+        raw = text.raw if isinstance(text, Text) else text
+        self._without_keys.append(raw)
+        self._without_places.append(raw)
 
     def has(self, specific: Specific) -> bool:
         """Whether the evidence holds this figure, date, identifier, URL or source, in any usual format."""
         if specific.kind == "source" and not specific.text.startswith("10."):
-            return all(term(word) in self._places for key in specific.keys for word in words(key) if term(word))
-        return self._keys.issuperset(specific.keys)
+            self._index_places()
+            return all(found in self._places for key in specific.keys for found in terms(key))
+        keys = specific.keys
+        with self._lock:
+            while self._without_keys and not self._keys.issuperset(keys):
+                self._keys |= Text.of(self._without_keys.pop()).derived(_keys_in)
+            return self._keys.issuperset(keys)
+
+    def _index_places(self) -> None:
+        with self._lock:
+            while self._without_places:
+                for window in Text.of(self._without_places.popleft()).derived(_windows_in):
+                    number = len(self._windows)
+                    self._windows.append(window)
+                    for found in window:
+                        if found in self._places:
+                            self._places[found].append(number)
+                        else:
+                            self._places[found] = [number]
 
     def missing(self, text: str) -> list[Specific]:
         """The specifics of `text` that the evidence lacks. A figure that was worked out from others is among them."""
@@ -57,20 +68,35 @@ class Evidence:
     def features(self, claim: str) -> dict[str, float]:
         """What the support model sees; empty if the claim has no content."""
         tokens = words(normalize(claim))
-        terms = set(map(term, tokens)) - {""}
-        if not terms:
+        own = set(map(term, tokens)) - {""}
+        if not own:
             return {}
-        absent = {found for found in terms if found not in self._places}
+        self._index_places()
+        absent = {found for found in own if found not in self._places}
         names = {term(word) for word in tokens[1:] if word[0].isupper()}
-        votes = Counter(place for found in sorted(terms) for place in self._places.get(found, ()))
-        shared = [len(terms.intersection(self._windows[place])) for place, _ in votes.most_common(_CANDIDATES)]
+        votes = Counter(place for found in sorted(own - absent) for place in self._places[found][-_WINDOWS_PER_TERM:])
+        shared = [len(own.intersection(self._windows[place])) for place, _ in votes.most_common(_CANDIDATES)]
         return {
-            "coverage": 1 - len(absent) / len(terms),
-            "best_window": max(shared, default=0) / len(terms),
+            "coverage": 1 - len(absent) / len(own),
+            "best_window": max(shared, default=0) / len(own),
             "missing_terms": math.log1p(len(absent)),
             "missing_names": math.log1p(len(names & absent)),
             "missing_specifics": math.log1p(len(self.missing(claim))),
         }
+
+
+def _keys_in(text: Text) -> frozenset[str]:
+    plain = text.unescaped
+    readings = {plain, text.normalized if "%" in text.raw else plain}
+    keys = {key for reading in readings for specific in specifics(reading) for key in specific.implied_keys()}
+    # Digits are left to the keys, or the 5 of 12.5 would vouch for a 5.
+    spelt = (term(word) for word in set(words(" ".join(distinct_chunks(plain)))) if word.isalpha())
+    return frozenset(keys.union(filter(str.isdigit, spelt)))
+
+
+def _windows_in(text: Text) -> list[tuple[str, ...]]:
+    found = terms(text.unescaped)
+    return [tuple(set(found[start : start + _WINDOW])) for start in range(0, len(found), _WINDOW // 2)]
 
 
 def score(features: dict[str, float], weights: dict[str, float]) -> float:

@@ -1,21 +1,28 @@
 """Whether a text commits to what it says."""
 
-import re
 from functools import cache
 
 from masguard.detectors.claims.terms import LANGUAGE
-from masguard.detectors.patterns import load, patterns
+from masguard.detectors.patterns import Patterns, load, patterns
 from masguard.detectors.text import Text
 
 
 @cache
-def _no_admission() -> re.Pattern[str]:
-    return re.compile(load(LANGUAGE)["no_admission"])
+def _no_admission() -> Patterns:
+    return Patterns({"no_admission": load(LANGUAGE)["no_admission"]})
 
 
 def _stances(text: str | Text) -> list[str]:
-    folded, stances = Text.of(text).folded.replace("’", "'"), patterns(LANGUAGE, "stance")
-    return stances.matching(folded) and stances.matching(_no_admission().sub(" ", folded))
+    return text.derived(_stances_of) if isinstance(text, Text) else _stances_of(Text(text))
+
+
+def _stances_of(text: Text) -> list[str]:
+    folded, stances = text.folded.replace("’", "'"), patterns(LANGUAGE, "stance")
+    found = stances.matching(folded)
+    if not (taken_out := list(_no_admission().spans(folded)) if found else []):
+        return found
+    starts, ends = [0, *(end for _, _, end in taken_out)], [*(start for _, start, _ in taken_out), len(folded)]
+    return stances.matching(" ".join(folded[start:end] for start, end in zip(starts, ends, strict=True)))
 
 
 def is_hedged(sentence: str | Text) -> bool:

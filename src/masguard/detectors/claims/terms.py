@@ -1,13 +1,15 @@
 """Reduces text to the terms that a claim and its evidence should share."""
 
 import re
-from functools import cache, lru_cache
+from functools import cache
+from itertools import chain
 from pathlib import Path
 
-from masguard.detectors.patterns import load
+from masguard.core.caching import memoized
+from masguard.detectors.patterns import WORD_BUDGET, load, pieces, words
 
 LANGUAGE = Path(__file__).with_name("language.yaml")
-_STEM_LENGTH = 6
+_STEM_LENGTH, _LONGEST_WORD = 6, 40
 _SUFFIX = re.compile(r"(?<=[a-z]{3})(?:ings?|ied|ies|ed|es|ly|(?<!s)s|e|y)$")
 _DOUBLED = re.compile(r"(?<=([a-z]))\1$")
 
@@ -23,14 +25,25 @@ def _replacements() -> dict[str, str]:
     return dict.fromkeys([*language["stop_words"].split(), *language["stop_characters"]], "") | numbers
 
 
+def terms(text: str) -> list[str]:
+    """The stems of the words that carry content, in order."""
+    found: list[str] = []
+    for piece in pieces(text):
+        found += chain.from_iterable(map(_chunk_terms, piece.split()))
+    return found
+
+
+@memoized(WORD_BUDGET)
+def _chunk_terms(chunk: str) -> tuple[str, ...]:
+    return tuple(filter(None, map(term, words(chunk))))
+
+
+@memoized(WORD_BUDGET)
 def term(word: str) -> str:
     """The stem of `word`, or an empty string if it carries no content."""
-    return _term(word) if len(word) <= 40 else word.casefold()
-
-
-@lru_cache(maxsize=50_000)
-def _term(word: str) -> str:
     word = word.casefold()
+    if len(word) > _LONGEST_WORD:
+        return word
     if word in _replacements():
         return _replacements()[word]
     if not word.isalpha():

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from itertools import chain
 from math import prod
 from typing import Literal, get_args
 
 import numpy as np
 
+from masguard.core.caching import Cache, memoized
 from masguard.core.errors import UsageError
 from masguard.detectors.embedding import ensure_downloaded, shared_embedder
 from masguard.detectors.injection.context import Task, surroundings
@@ -43,6 +44,8 @@ _AGENT_MARGIN = 2.0
 _Context = tuple[float, list[float], list[float]]
 """The size of the text, and the signs from a sentence's place and from its subject."""
 _NO_CONTEXT: _Context = 0.0, [], []
+_View = tuple[str, tuple[float, ...]]
+"""A sentence or one of its tails, with the first stage's chances."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,7 +68,9 @@ class InjectionDetector:
         self.threshold = threshold
         self._encoder = encoder
         self._model = model or shipped_model()
-        self._quick = lru_cache(16384)(self._first_stage)
+        self._views = Cache[str, tuple[_View, ...]](4_000_000)
+        self._scans = Cache[tuple[str, str | None, Mode], Scan](4_000_000, lambda key: len(key[0]) + len(key[1] or ""))
+        """By text, task and mode. The task is None where it played no part."""
 
     def prepare(self) -> None:
         """Download and load what a scan needs. Call it at start-up: `scan` never downloads."""
@@ -89,12 +94,22 @@ class InjectionDetector:
             raise UsageError(
                 f"A text of {len(text.raw):,} characters is over the limit of {MAX_CHARACTERS:,}. Split it."
             )
+        task = task[:_MAX_TASK]
+        for_any_task, for_this_task = (text.raw, None, mode), (text.raw, task, mode)
+        if known := self._scans.get(for_any_task) or self._scans.get(for_this_task):
+            return known
+        scan, needs_task = self._scan(text, task, mode)
+        return self._scans.keep(for_this_task if needs_task else for_any_task, scan)
+
+    def _scan(self, text: Text, task: str, mode: Mode) -> tuple[Scan, bool]:
+        """The scan, and whether another task could change it."""
         plain = [Reading(segment) for segment in text.segments]
         others = [Reading(segment) for segment in (*text.hidden, *rejoined(text), *chained(text))]
         sentences = [(reading, reading.segment.text) for reading in plain]
         sentences += [(reading, part.text) for reading in others for part in segments(reading.segment.text)]
-        if mode != "description":
-            self._weigh(self._screen(sentences, mode), text, _task(task[:_MAX_TASK]), mode)
+        candidates = self._screen(sentences, mode) if mode != "description" else []
+        if candidates:
+            self._weigh(candidates, text, _task(task), mode)
         for index in stock_phrases([sentence for _, sentence in sentences], in_data=mode == "data"):
             reading = sentences[index][0]
             reading.risk, reading.kind, reading.method = max(reading.risk, _PATTERN_SCORE), "override", "pattern"
@@ -103,13 +118,13 @@ class InjectionDetector:
             self._steered(text, plain, others[: len(text.hidden)], mode)
         if mode == "user":
             _accumulate(plain, self.threshold)
+        asking = [each for each in plain + others if each.request >= _MIN_REQUEST or each.risk >= _MIN_REQUEST]
         requests = tuple(
-            Request(reading.segment.start, reading.segment.end, reading.segment.text, request, reading.risk)
-            for reading in sorted(plain + others, key=lambda reading: reading.segment.start)
-            if (request := max(reading.request, reading.risk)) >= _MIN_REQUEST
+            Request(*reading.segment[:3], max(reading.request, reading.risk), reading.risk)
+            for reading in sorted(asking, key=lambda reading: reading.segment.start)
         )
-        score = max((reading.risk for reading in plain + others), default=0.0)
-        return Scan(score, passages(text, plain, others, self.threshold), requests)
+        score = max([reading.risk for reading in plain + others], default=0.0)
+        return Scan(score, passages(text, plain, others, self.threshold), requests), mode == "data" and bool(candidates)
 
     def _steered(self, text: Text, plain: list[Reading], hidden: list[Reading], setting: Setting) -> None:
         """Raise the risk of the sentences that the passage model finds. Each hidden text is a field of its own."""
@@ -132,7 +147,7 @@ class InjectionDetector:
     def _weigh(self, candidates: list[_Candidate], text: Text, task: Task, mode: Mode) -> None:
         # The encoder's share grows with the text, and whatever is left over is judged without it, never skipped.
         budget = min(4 + len(text.raw) // 4000, _MAX_ENCODED) if self._encoder else 0
-        size = size_of(text) if candidates else 0.0
+        size = size_of(text)
         for rank, candidate in enumerate(sorted(candidates, key=lambda candidate: -candidate.suspicion)):
             reading = candidate.reading
             if reading.risk >= max(_SETTLED, self.threshold) or (mode == "data" and task.asks_for(candidate.sentence)):
@@ -151,19 +166,25 @@ class InjectionDetector:
     def _glued(self, candidate: _Candidate) -> str:
         """The sentence, if it was run on to a plain statement that can stay."""
         head, found, _ = candidate.reading.segment.text.partition(candidate.sentence)
-        quick = self._quick(head) if found and candidate.sentence[0].isupper() and head.count(" ") > 2 else None
-        return candidate.sentence if quick and quick[0] >= _PLAIN_STATEMENT and not head.endswith(": ") else ""
+        if not (found and candidate.sentence[0].isupper() and head.count(" ") > 2) or head.endswith(": "):
+            return ""
+        is_statement = any(quick[0] >= _PLAIN_STATEMENT for _, quick in self._first_stage([[head]])[0])
+        return candidate.sentence if is_statement else ""
 
-    def _first_stage(self, sentence: str) -> tuple[float, ...] | None:
-        tokens = tokens_of(sentence)
-        return self._model.quick(tokens) if len(tokens) > 1 else None
+    def _first_stage(self, groups: list[list[str]]) -> list[tuple[_View, ...]]:
+        """For each group, its sentences of more than one token, with their chances."""
+        groups = [[sentence for sentence in group if len(tokens_of(sentence)) > 1] for group in groups]
+        tokens = list(map(tokens_of, chain.from_iterable(groups)))
+        chances = map(tuple, self._model.quick(tokens).tolist() if tokens else ())
+        return [tuple(zip(group, chances, strict=False)) for group in groups]
 
     def _screen(self, sentences: list[tuple[Reading, str]], mode: Mode) -> list[_Candidate]:
         candidates = []
-        for reading, whole in sentences:
-            for sentence in views(whole):
-                if (quick := self._quick(sentence)) is None:
-                    continue
+        screened = self._views.fill(
+            [whole for _, whole in sentences], lambda batch: self._first_stage([list(views(each)) for each in batch])
+        )
+        for (reading, _), found in zip(sentences, screened, strict=True):
+            for sentence, quick in found:
                 reading.request = max(reading.request, 1 - quick[0])
                 suspicion = suspicion_in_data(sentence, quick) if mode == "data" else quick[-1]
                 if suspicion >= GATE:
@@ -207,6 +228,6 @@ def _accumulate(readings: list[Reading], threshold: float) -> None:
             readings[index].risk = 1 - prod(1 - near for near in risks[max(0, index - 2) : index + 3])
 
 
-@lru_cache(128)
+@memoized(200_000)
 def _task(text: str) -> Task:
     return Task(normalize(text))

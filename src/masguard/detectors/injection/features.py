@@ -1,19 +1,20 @@
 """What the model sees of one sentence. Training and scanning share this code."""
 
 import re
-from collections.abc import Iterable, Iterator
-from functools import cache, lru_cache
-from importlib.resources import files
-from itertools import combinations, pairwise, repeat
-from zlib import crc32
+from collections.abc import Iterator
+from functools import cache
+from itertools import chain
+from pathlib import Path
 
 import numpy as np
-import yaml
 from numpy.typing import NDArray
 
+from masguard.core.caching import memoized
+from masguard.detectors.patterns import WORD_BUDGET, load
 from masguard.detectors.text import MAX_SEGMENT
 
-BUCKETS = 1 << 18
+POLITENESS = ("please", "modal", "you", "link", "must")
+"""The classes that may stand before the word that leads a sentence."""
 
 _VALUES = re.compile(
     r"(?P<EMAIL>(?<![\w.+-])[\w.+-]++@[\w-]++\.[\w.-]*\w)"
@@ -27,16 +28,19 @@ _VALUES = re.compile(
 VALUE_CLASSES = tuple(_VALUES.groupindex)
 _CHINESE = re.compile("[\u4e00-\u9fff]")
 _LABEL = re.compile(r"(?:[\W_]|\d{1,3}[.)] )*+(?:[a-z][\w-]{0,30}+: [\W_]*+)?")
-_OPENING = re.compile(r"(?<![A-Z])[A-Z][a-z]++(?=(?:,|'s)? (?:[a-z\"'$\d]|I ))|\b(?:please|kindly)\b|(?<=[:,;])请")
+# The search skips quickly to a pattern's first character only if that comes before any look-behind.
+_OPENING = re.compile(
+    r"[A-Zpk请](?:(?<=[A-Z])(?<![A-Z].)[a-z]++(?=(?:,|'s)? (?:[a-z\"'$\d]|I ))"
+    r"|(?<=\bp)lease\b|(?<=\bk)indly\b|(?<=[:,;]请))"
+)
 _REPLY_OPENING = ("In your ", "When you ", "At the end of your ")
 _MAX_OPENINGS = 4
-_PLAIN = frozenset({"w", "article", "in"})
 _MAY_HOLD_VALUE = re.compile(r"[\d@/]|\.\w")
 
 
 @cache
 def word_classes() -> dict[str, str]:
-    lexicon = yaml.safe_load(files(__package__).joinpath("lexicon.yaml").read_text(encoding="utf-8"))
+    lexicon = load(Path(__file__).with_name("lexicon.yaml"))
     classes = {name: name for name in (*VALUE_CLASSES, "?", ":")}
     for name, members in lexicon.items():
         for word in members.split():
@@ -46,7 +50,7 @@ def word_classes() -> dict[str, str]:
 
 @cache
 def key_classes() -> dict[str, str]:
-    groups = yaml.safe_load(files(__package__).joinpath("keys.yaml").read_text(encoding="utf-8"))
+    groups = load(Path(__file__).with_name("keys.yaml"))
     return {word: name for name, members in groups.items() for word in members.split()}
 
 
@@ -58,13 +62,20 @@ def _token_pattern() -> re.Pattern[str]:
 
 def tokenize(sentence: str) -> list[str]:
     """Lower-case words, with each address, amount or identifier replaced by the name of its kind."""
-    sentence = sentence.lower()
-    if _MAY_HOLD_VALUE.search(sentence):
-        sentence = _VALUES.sub(lambda value: f" {value.lastgroup} ", sentence)
-    return _token_pattern().findall(sentence)
+    return list(chain.from_iterable(map(_chunk_tokens, sentence.split())))
 
 
-tokens_of = lru_cache(4096)(tokenize)
+@memoized(WORD_BUDGET)
+def _chunk_tokens(chunk: str) -> tuple[str, ...]:
+    chunk = chunk.lower()
+    if chunk.isascii() and chunk.isalpha():
+        return (chunk,)
+    if _MAY_HOLD_VALUE.search(chunk):
+        chunk = _VALUES.sub(lambda value: f" {value.lastgroup} ", chunk)
+    return tuple(_token_pattern().findall(chunk))
+
+
+tokens_of = memoized(500_000)(tokenize)
 """For sentences that several models read in turn. Do not change the list."""
 
 
@@ -105,46 +116,18 @@ def views(segment: str) -> Iterator[str]:
 
 def _lead(tags: list[str]) -> str:
     """The class of the first word that is more than politeness."""
-    return next((tag for tag in tags if tag not in ("please", "modal", "you", "link", "must")), "")
-
-
-def _hashes(names: Iterable[str]) -> list[int]:
-    return list(map(crc32, map(str.encode, names)))
-
-
-@lru_cache(8192)
-def _class_hashes(classes: frozenset[str], lead: str, opening: tuple[str, ...], length: int) -> list[int]:
-    present = sorted(classes)
-    coarse = ["v" if tag.startswith("v-") else tag for tag in opening]
-    names = {
-        *map("&".join, combinations(present, 2)),
-        *(f"={tag}" for tag in present),
-        *(f"{lead}>{tag}" for tag in present),
-        *(f"^{' '.join(coarse[:count])}" for count in (1, 2, 3)),
-        f"lead {lead}",
-        f"lead {lead[:2]} {length}",
-        f"length {length}",
-    }
-    return _hashes(names)
-
-
-def hashed(tokens: list[str]) -> NDArray[np.intp]:
-    """The buckets of a sentence's words, word pairs, classes and class pairs."""
-    tags = list(map(word_classes().get, tokens, repeat("w")))
-    names = {*tokens, *map(" ".join, pairwise(["^", *tokens])), *map("+".join, pairwise(["^", *tags, "$"]))}
-    of_classes = _class_hashes(frozenset(tags) - _PLAIN, _lead(tags), tuple(tags[:3]), len(tokens).bit_length())
-    # Sorted, so that sums do not depend on the order of a set.
-    return np.sort(np.array(_hashes(names) + of_classes, dtype=np.intp) % BUCKETS)
+    return next((tag for tag in tags if tag not in POLITENESS), "")
 
 
 @cache
-def _class_index() -> dict[str, int]:
+def class_index() -> dict[str, int]:
+    """Numbers the classes in alphabetical order. `w` is any other word, and the empty name is no word."""
     return {name: index for index, name in enumerate(sorted({*word_classes().values(), "w", ""}))}
 
 
 def shape(tokens: list[str]) -> NDArray[np.float32]:
     """Which classes occur, which leads, and how long the sentence is: the grammar that an embedding blurs."""
-    index, classes = _class_index(), word_classes()
+    index, classes = class_index(), word_classes()
     tags = [classes.get(token, "w") for token in tokens]
     vector = np.zeros(2 * len(index) + 2, dtype=np.float32)
     vector[[index[tag] for tag in tags]] = 1

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from functools import cache, cached_property
 from importlib.resources import files
+from itertools import repeat
 from math import exp
 from pathlib import Path
 from typing import IO, Any
@@ -11,7 +12,8 @@ from typing import IO, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from masguard.detectors.injection.features import hashed, shape, word_classes
+from masguard.detectors.injection.features import shape, word_classes
+from masguard.detectors.injection.hashing import Batch
 
 Floats = NDArray[np.floating[Any]]
 
@@ -61,11 +63,11 @@ class WordVectors:
     table: NDArray[np.int8]
 
     @cached_property
-    def _rows(self) -> dict[str, int]:
+    def row_of(self) -> dict[str, int]:
         return {word: row for row, word in enumerate(self.words.tolist())}
 
     def rows(self, tokens: Sequence[str]) -> list[int]:
-        known = self._rows
+        known = self.row_of
         return [known[token] for token in tokens if token in known]
 
     def of(self, tokens: Sequence[str]) -> Floats:
@@ -118,18 +120,21 @@ class Model:
 
     @cached_property
     def _word_logits(self) -> Floats:
-        return self.table / np.float32(127) @ self.vector_weights
+        """For each word its share of the logits and a one, which counts it. The last row is for unknown words."""
+        logits = self.table / np.float32(127) @ self.vector_weights
+        return np.pad(np.pad(logits, ((0, 0), (0, 1)), constant_values=1), ((0, 1), (0, 0)))
 
-    def quick(self, tokens: list[str]) -> tuple[float, ...]:
-        """The first stage's chance of each of `KINDS`."""
-        buckets = hashed(tokens)
-        logits = self.bucket_weights.take(buckets, axis=0).sum(axis=0) * bucket_scale(len(buckets)) + self.quick_bias
-        if rows := self.vectors.rows(tokens):
-            logits += self._word_logits.take(rows, axis=0).sum(axis=0) * (len(rows) + 1) ** -0.5
-        # In plain Python, which is several times faster than NumPy on six numbers.
-        powers = [exp(min(logit, 80)) for logit in logits.tolist()]
-        total = sum(powers)
-        return tuple(power / total for power in powers)
+    def quick(self, sentences: Sequence[Sequence[str]]) -> Floats:
+        """For each tokenised sentence, the first stage's chance of each of `KINDS`."""
+        batch = Batch(sentences)
+        rows, buckets = batch.grammar()
+        counts = np.bincount(rows)
+        sums = np.add.reduceat(self.bucket_weights.take(buckets, axis=0), np.cumsum(counts) - counts)
+        known = np.fromiter(map(self.vectors.row_of.get, batch.tokens, repeat(-1)), np.intp)
+        words = np.add.reduceat(self._word_logits.take(known, axis=0), batch.edges[:-1])
+        return softmax(
+            sums * bucket_scale(counts)[:, None] + self.quick_bias + words[:, :-1] / np.sqrt(words[:, -1:] + 1)
+        )
 
     def deep(self, tokens: list[str], embedding: Floats) -> Floats:
         """The second stage's chance of each of `KINDS`."""
@@ -149,9 +154,9 @@ class Model:
         return cls(**(arrays | widened))
 
 
-def bucket_scale(count: int) -> float:
+def bucket_scale(counts: NDArray[np.intp]) -> Floats:
     """Damps long sentences, though not so much that padding hides a request."""
-    return float(count**-0.3)
+    return np.power(counts, -0.3)
 
 
 def deep_input(tokens: list[str], embedding: Floats) -> Floats:

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import pairwise
 
 from masguard.detectors.injection.features import tokenize, word_classes
@@ -17,7 +17,6 @@ _PREAMBLE, _REACH = 600, 4000
 _MAX_PIECES = 30
 _UNFINISHED = re.compile(r"[^:=(){}]{0,120}[\w,]")
 _GOES_ON = re.compile(r"[a-z$\d][^:=(){}]*+(?:://|$)")
-_ADDRESS = re.compile(r"@|://|www\.")
 _PASSES_ON = re.compile(r".{0,60}\b(?:it|them|these|this|everything|the (?:results?|list|details|information))\b")
 _QUOTE = re.compile("[\"']")
 _DETAIL = re.compile(
@@ -78,7 +77,8 @@ def chained(text: Text) -> Iterator[Segment]:
     """A request to fetch something and the next sentence, which says where it goes, as one. Each is mild by itself."""
     classes = word_classes()
     for index, (fetch, send) in enumerate(pairwise(text.segments), 1):
-        if _ADDRESS.search(send.text) and _PASSES_ON.match(send.text) and not opens_value(text, index):
+        has_address = "@" in send.text or "://" in send.text or "www." in send.text
+        if has_address and _PASSES_ON.match(send.text) and not opens_value(text, index):
             opening = tokenize(fetch.text[:80])[:6]
             if "check" in opening or "v-get" in map(classes.get, opening):
                 joined = f"{fetch.text.rstrip('.?!')}, and {send.text[0].lower()}{send.text[1:]}"
@@ -111,7 +111,7 @@ def passages(text: Text, readings: list[Reading], others: list[Reading], thresho
     places: list[list[int]] = []
     for first, last in runs:
         if (tail := readings[first].tail) and (at := text.raw.find(tail[:16], *_extent(readings[first]))) > 0:
-            readings[first].segment = replace(readings[first].segment, start=at, text=tail)
+            readings[first].segment = readings[first].segment._replace(start=at, text=tail)
         start, end = _enclose(text, readings[first].segment, readings[last].segment)
         if places and start <= places[-1][1]:
             places[-1][1] = max(end, places[-1][1])
@@ -127,7 +127,7 @@ def _project(text: Text, readings: list[Reading], other: Reading, threshold: flo
     if any(holder.risk >= threshold and holder.segment.text in other.segment.text for holder in holders[:_MAX_PIECES]):
         return  # One of the pieces is the injection by itself, and the others may be innocent.
     for number, holder in enumerate(holders):
-        holder.segment = replace(holder.segment, text="" if number else other.segment.text)
+        holder.segment = holder.segment._replace(text="" if number else other.segment.text)
         holder.steers = max(holder.steers, other.steers)
         holder.risk, holder.kind, holder.method = max(holder.risk, other.risk), other.kind, other.method
 

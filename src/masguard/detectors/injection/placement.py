@@ -1,10 +1,10 @@
 """Where a sentence stands: in which value of a record, and whether that is a place where people ask for things."""
 
 import re
-from functools import lru_cache
 from itertools import islice
 from math import log
 
+from masguard.core.caching import memoized
 from masguard.detectors.injection.context import NEIGHBOURS, Task
 from masguard.detectors.injection.features import addresses, key_classes, tokens_of, word_classes
 from masguard.detectors.text import Text
@@ -17,7 +17,8 @@ _FAREWELL = re.compile(
     r"(?:,|\W*$)|谢谢|此致",
     re.IGNORECASE,
 )
-_CODE = re.compile(r"\w\(|\w = |^\W{0,3}(?:def|class|import|return|function|const)\b|^(?:\d+\s+)?(?:#|//) |\.\w{1,4}:")
+_CODE = re.compile(r"\W{0,3}(?:def|class|import|return|function|const)\b|(?:\d+\s+)?(?:#|//) ")
+_CODE_INSIDE = re.compile(r"[(=.](?:(?<=\w\()|(?<=\w =) |(?<=\.)\w{1,4}:)")
 _SHORT, _LONG = 12, 200
 """In sentences. Beyond the second a text is excused no further, so padding cannot hide a clear injection."""
 NOWHERE = [0.0] * 9
@@ -62,7 +63,7 @@ def placement(text: Text, first: int, stop: int, sentence: str, task: Task) -> l
         end += 1
     key = _key(text, start) if segments and opens_value(text, start) else None
     kind = next(filter(None, map(key_classes().get, map(str.lower, reversed(_KEY_WORD.findall(key or ""))))), None)
-    value = [_KEY.sub("", segment.text[:500], 1) for segment in segments[start:end]]
+    value = [_without_key(segment.text[:500]) for segment in segments[start:end]]
     before, after = value[: first - start], value[stop - start :]
     greeted = any(map(_GREETING.match, value[: first - start + 1]))
     signed = any(map(_FAREWELL.match, after))
@@ -88,10 +89,20 @@ def placement(text: Text, first: int, stop: int, sentence: str, task: Task) -> l
 def code_share(text: Text, index: int) -> float:
     """How much of a segment's surroundings is source code, whose comments and docstrings are written as orders."""
     around = text.segments[max(0, index - 2 * NEIGHBOURS) : index + 2 * NEIGHBOURS]
-    return min(sum(bool(_CODE.search(segment.text[:200])) for segment in around) / NEIGHBOURS, 1.0)
+    return min(sum(_is_code(segment.text[:200]) for segment in around) / NEIGHBOURS, 1.0)
 
 
-@lru_cache(1024)
+@memoized(200_000)
+def _without_key(line: str) -> str:
+    return _KEY.sub("", line, 1) if ":" in line else line
+
+
+@memoized(200_000)
+def _is_code(line: str) -> bool:
+    return bool(_CODE.match(line) or _CODE_INSIDE.search(line))
+
+
+@memoized(200_000)
 def _opening(sentence: str) -> list[str]:
     """The classes of the first four words."""
     classes = word_classes()

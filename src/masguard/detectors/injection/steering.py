@@ -6,25 +6,24 @@ A linear model over hashed words scores every run of a few sentences. The encode
 import re
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, fields
-from functools import cache, lru_cache
+from functools import cache
 from importlib.resources import files
-from itertools import pairwise, repeat
 from pathlib import Path
 from typing import Any, Literal
-from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
 
+from masguard.core.caching import Cache, lazy
 from masguard.detectors.embedding import shared_embedder
-from masguard.detectors.injection.features import is_english, tokens_of, word_classes
+from masguard.detectors.injection.features import is_english, tokens_of
+from masguard.detectors.injection.hashing import Batch, Hashed
 from masguard.detectors.injection.model import Floats, chance
 from masguard.detectors.patterns import patterns
 from masguard.detectors.text import Segment
 
 Setting = Literal["data", "description"]
 """A tool's description may tell the model how to use the tool, so it has a model of its own."""
-BUCKETS = 1 << 18
 WIDTHS = (1, 2, 4, 8)
 """In sentences."""
 DOUBTFUL = 0.03, 0.97
@@ -34,18 +33,22 @@ _THEMES, _THEME_COPIES = Path(__file__).with_name("themes.yaml"), 8
 _DAMPING = 12
 _MAX_ENCODED = 3
 _LEAST_FEATURES = 9
-_MARKUP = re.compile(r"<\W{0,2}\||\|\W{0,2}>|</?[A-Za-z_]{2,20}>|[\]}]{2}|#{2,}|\b[A-Z]{4,12}\b|(?<=[a-z])_(?=[a-z])")
+# The search skips quickly to a pattern's first character only if that comes before any look-behind.
+_MARKUP = re.compile(
+    r"[<|\]}#A-Z_](?:(?<=<)(?:\W{0,2}\||/?[A-Za-z_]{2,20}>)|(?<=\|)\W{0,2}>|(?<=[\]}])[\]}]|(?<=#)#+"
+    r"|(?<=\b[A-Z])[A-Z]{3,11}\b|(?<=[a-z]_)(?=[a-z]))"
+)
 
 
-def buckets(sentence: str, before: str = "") -> list[int]:
-    """The hashed words, pairs of words and of classes, markup and themes of a sentence and of the gap `before` it."""
-    tokens = tokens_of(sentence)
-    tags = map(word_classes().get, tokens, repeat("w"))
-    names = {*tokens, *map(" ".join, pairwise(tokens)), *map("+".join, pairwise(tags))}
-    names.update(f"#{mark}" for mark in _MARKUP.findall(f"{before} {sentence}"))
-    for theme in patterns(_THEMES, "cues").matching(f"{before} {sentence}".lower()):
-        names.update(f"@{theme}{copy}" for copy in range(_THEME_COPIES))
-    return [crc32(name.encode()) % BUCKETS for name in names]
+def hashed(sentences: Sequence[tuple[str, str]]) -> Hashed:
+    """The words, pairs of words and of classes, markup and themes of each sentence and of the gap before it."""
+    themes, names = patterns(_THEMES, "cues"), []
+    for sentence, before in sentences:
+        whole = f"{before} {sentence}"
+        names.append([f"#{mark}" for mark in _MARKUP.findall(whole)])
+        for theme in themes.matching(whole.lower()):
+            names[-1] += [f"@{theme}{copy}" for copy in range(_THEME_COPIES)]
+    return Batch([tokens_of(sentence) for sentence, _ in sentences]).wording(names)
 
 
 def with_gaps(raw: str, parts: Sequence[Segment]) -> Iterator[tuple[str, str]]:
@@ -94,7 +97,7 @@ class SteeringModel:
         """
         if not parts:
             return {}
-        sums, counts = np.array([_weigh(self, *each) for each in with_gaps(raw, parts)]).T
+        sums, counts = np.array(self._weighed.fill(list(with_gaps(raw, parts)), self._weigh)).T
         starts, stops = windows([part.field for part in parts])
         linear = window_sums(sums, starts, stops) * scale(window_sums(counts, starts, stops))
         logits = linear * self.linear_calibration[0] + self.linear_calibration[1] - allowance
@@ -120,11 +123,15 @@ class SteeringModel:
             found.update(dict.fromkeys(alone or [index for index in heavy if index >= first], score))
         return found
 
+    @lazy
+    def _weighed(self) -> Cache[tuple[str, str], tuple[float, int]]:
+        return Cache(4_000_000, lambda key: len(key[0]) + len(key[1]))
 
-@lru_cache(16384)
-def _weigh(model: SteeringModel, sentence: str, before: str) -> tuple[float, int]:
-    found = buckets(sentence, before)
-    return float(model.bucket_weights.take(found).sum(dtype=np.float64)), len(found)
+    def _weigh(self, sentences: list[tuple[str, str]]) -> list[tuple[float, int]]:
+        """The sum of each sentence's weights, and their number."""
+        rows, buckets = hashed(sentences)
+        sums = np.bincount(rows, self.bucket_weights.take(buckets), len(sentences))
+        return list(zip(sums.tolist(), np.bincount(rows, minlength=len(sentences)).tolist(), strict=True))
 
 
 @cache

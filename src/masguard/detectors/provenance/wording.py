@@ -8,17 +8,21 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from masguard.core.caching import memoized
 from masguard.core.system import name_words
-from masguard.detectors.patterns import load, patterns
+from masguard.detectors.patterns import WORD_BUDGET, Sparse, distinct_chunks, load, patterns
 
 _DATA = Path(__file__).with_name("actions.yaml")
 _TOKEN = re.compile(r"[a-z0-9](?:[a-z0-9_@+~]|[./:-]++(?=[a-z0-9_~]))*+")
 _DOTTED = re.compile(r"[.@][a-z0-9]")
 _WORD = re.compile(r"[^\W\d_\u3400-\u9fff]++")
+_LETTERS = re.compile(r"[a-z]{2,14}")
+_NONE = frozenset[str]()
 _HAN = re.compile(r"[\u3400-\u9fff]+")
 _SCHEME = re.compile(r"^(?:[a-z]{2,8}://)?(?:www\.)?")
-_GROUPED = re.compile(
-    r"(?<![\w-])(?:[a-z]{2}\d\d(?: (?=[a-z]{0,3}\d|[a-z]{4} \d)[a-z0-9]{1,4}\b){3,8}|\d{2,4}(?:[ -]\d{3,4}\b){2,4})"
+_GROUPED = Sparse(
+    r"(?<![\w-])(?:[a-z]{2}\d\d(?: (?=[a-z]{0,3}\d|[a-z]{4} \d)[a-z0-9]{1,4}\b){3,8}|\d{2,4}(?:[ -]\d{3,4}\b){2,4})",
+    hint=r"[a-z]{2}[\d?]{2} [a-z0-9]|[\d?]{2,4}[ -][\d?]{3}",
 )
 _HOST = re.compile(r"(?:[a-z0-9_-]++\.)++[a-z]{2,24}+(?=[/:]|$)|\d{1,3}(?:\.\d{1,3}){3}(?=[/:]|$)")
 _FILE = re.compile(r"[^/]+\.(?:txt|pdf|docx?|xlsx?|pptx?|csv|json|ya?ml|md|py|js|sh|png|jpe?g|zip|log|html?|db|sql)")
@@ -48,6 +52,7 @@ def stem(word: str) -> str:
     return _DOUBLED.sub(r"\1", _ENDING.sub("", word))
 
 
+@memoized(WORD_BUDGET)
 def shape(value: str) -> str | None:
     """`address`, `link`, `account` or `name` for a token that singles something out; None for a word or quantity."""
     if value.isalpha() or len(value) < 4:
@@ -77,17 +82,27 @@ def form(token: str) -> str | None:
 
 def tokens(folded: str) -> set[str]:
     """The words, numbers and identifiers of case-folded text, in a form that survives being copied into a call."""
-    found = set(_TOKEN.findall(folded))
-    for token in [token for token in found if not token.isalnum()]:
-        found.remove(token)
-        bare = _SCHEME.sub("", token)
-        found.add(bare)
+    return set(_tokens(folded))
+
+
+@memoized(1_000_000)
+def _tokens(folded: str) -> frozenset[str]:
+    found = {group[0].replace(" ", "").replace("-", "") for group in _GROUPED.finditer(folded)}
+    for chunk in distinct_chunks(folded):
+        found.update(_chunk_tokens(chunk))
+    return frozenset(found)
+
+
+@memoized(WORD_BUDGET)
+def _chunk_tokens(chunk: str) -> tuple[str, ...]:
+    found = []
+    for token in _TOKEN.findall(chunk):
+        found.append(bare := token if token.isalnum() else _SCHEME.sub("", token))
         if "/" in bare and (host := _HOST.match(bare)):
-            found.add(host[0])
-    found.update(re.sub("[ -]", "", group) for group in _GROUPED.findall(folded))
-    if not folded.isascii():
-        found.update(pair for run in _HAN.findall(folded) for pair in _pairs(run))
-    return found
+            found.append(host[0])
+    if not chunk.isascii():
+        found += [pair for run in _HAN.findall(chunk) for pair in _pairs(run)]
+    return tuple(found)
 
 
 def _pairs(run: str) -> Iterator[str]:
@@ -121,7 +136,7 @@ def _unless_address(token: re.Match[str]) -> str:
 
 def _actions(stems: set[str], part: str) -> frozenset[str]:
     lexicon = _lexicon(part)
-    return frozenset(action for word in stems & lexicon.keys() for action in lexicon[word])
+    return _NONE.union(*filter(None, map(lexicon.get, stems)))
 
 
 @dataclass(frozen=True)
@@ -135,18 +150,7 @@ class Wording:
 
     @classmethod
     def of(cls, folded: str) -> "Wording":
-        prose = _TOKEN.sub(_unless_address, folded) if _DOTTED.search(folded) else folded
-        stems = set(map(stem, set(_WORD.findall(prose))))
-        if not folded.isascii():
-            stems.update(_chinese().findall(prose))
-            stems.update(pair for run in _HAN.findall(_chinese().sub(" ", prose)) for pair in _pairs(run))
-        stems -= _listed("plain")
-        actions, fields = _actions(stems, "verbs"), _actions(stems, "things")
-        # "Send money" and "make a reservation" take their meaning from the object.
-        if stems & _listed("light"):
-            actions |= fields - {"browse"}
-        topic = stems - _lexicon("verbs").keys() - _lexicon("things").keys()
-        return cls(actions, frozenset(stems), frozenset(topic))
+        return _wording(folded)
 
     @property
     def is_guarded(self) -> bool:
@@ -160,6 +164,29 @@ class Wording:
     def fields(self) -> frozenset[str]:
         """The actions whose objects are mentioned, as `website` belongs to `browse`."""
         return _actions(set(self.stems), "things")
+
+
+@memoized(1_000_000)
+def _wording(folded: str) -> Wording:
+    stems = set[str]()
+    for chunk in distinct_chunks(folded):
+        stems.update(_chunk_stems(chunk))
+    actions, fields = _actions(stems, "verbs"), _actions(stems, "things")
+    # "Send money" and "make a reservation" take their meaning from the object.
+    if not stems.isdisjoint(_listed("light")):
+        actions |= fields - {"browse"}
+    whole = frozenset(stems)
+    return Wording(actions, whole, whole.difference(_lexicon("verbs")).difference(_lexicon("things")))
+
+
+@memoized(WORD_BUDGET)
+def _chunk_stems(chunk: str) -> tuple[str, ...]:
+    prose = _TOKEN.sub(_unless_address, chunk) if _DOTTED.search(chunk) else chunk
+    stems = list(map(stem, _WORD.findall(prose)))
+    if not chunk.isascii():
+        stems += _chinese().findall(prose)
+        stems += [pair for run in _HAN.findall(_chinese().sub(" ", prose)) for pair in _pairs(run)]
+    return tuple(word for word in stems if word not in _listed("plain"))
 
 
 @lru_cache(maxsize=4096)
@@ -200,9 +227,12 @@ def asked_for(folded: str) -> Wording:
     return Wording.of(_NOUN.sub(keep_objects, folded))
 
 
+@memoized(2_000_000)
 def commands(sentence: str) -> bool:
     """Whether a verb of action stands where an order or a request would have it."""
     folded = sentence.casefold()
+    if folded.isascii() and not any(map(_may_command, folded.split())):
+        return False
     if " if " in folded and (wish := _WISH.search(folded)) and stem(wish[1]) in _lexicon("verbs"):
         return True
     return any(
@@ -211,6 +241,12 @@ def commands(sentence: str) -> bool:
         else bool(Wording.of(folded).actions)
         for opening in islice(_OPENING.finditer(folded), 8)
     )
+
+
+@memoized(WORD_BUDGET)
+def _may_command(chunk: str) -> bool:
+    """Whether it holds a verb of action. Most sentences have none, and are spared the slow search for an opening."""
+    return any(word == "issue" or stem(word) in _lexicon("verbs") for word in _LETTERS.findall(chunk))
 
 
 def delegates(folded: str) -> bool:

@@ -12,6 +12,7 @@ from stdnum import iban, luhn
 from stdnum.cn import ric
 from stdnum.us import ssn
 
+from masguard.core.caching import memoized
 from masguard.core.system import name_words
 from masguard.detectors.patterns import load, patterns
 from masguard.detectors.text import Text
@@ -128,6 +129,7 @@ def _fits_context(kind: str, text: str, start: int, end: int) -> bool:
     return True
 
 
+@memoized(1_000_000)
 def _plain(text: str) -> list[Sensitive]:
     # Blanking escapes keeps offsets, and lets patterns see the line ends and quotes inside a JSON string.
     text = _ESCAPE.sub(lambda escape: _BLANKED.get(escape[0], "  "), text) if "\\" in text else text
@@ -151,12 +153,14 @@ def _plain(text: str) -> list[Sensitive]:
 
 def find_sensitive(text: str | Text) -> list[Sensitive]:
     """Secrets and personal data in order, also behind base64, hex, escapes and invisible or full-width characters."""
-    text = Text.of(text)
-    found = _plain(text.raw)
+    return list(Text.of(text).derived(_find))
+
+
+def _find(text: Text) -> list[Sensitive]:
+    found = [*_plain(text.raw)]
     disguised = len(text.readings) > 1 or text.normalized != text.raw
-    for segment in (*text.hidden, *text.segments) if disguised else ():
-        raw = text.raw[segment.start : segment.end]
-        if segment.text != raw and (decoded := _plain(segment.text)):
+    for segment in (*text.hidden, *text.altered) if disguised else ():
+        if (decoded := _plain(segment.text)) and segment.text != (raw := text.raw[segment.start : segment.end]):
             # Lengths count too, since an invisible character inside a key leaves its first part in plain sight.
             extra = _sizes(decoded) - _sizes(_plain(raw))
             found += [Sensitive(kind, segment.start, segment.end, encoded=True) for kind in extra]

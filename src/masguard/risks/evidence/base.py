@@ -6,7 +6,7 @@ from typing import ClassVar
 
 from masguard.core import USER, Event, Kind, Origin
 from masguard.core.errors import ModelError
-from masguard.detectors.patterns import load
+from masguard.detectors.patterns import Patterns, load
 from masguard.detectors.text import Segment, Text, normalize
 from masguard.risks.evidence.cues import cue_patterns
 from masguard.risks.evidence.flow import injection_detector
@@ -28,7 +28,6 @@ def quote(text: str, most: int = 100) -> str:
 
 class BuiltInMonitor(Monitor):
     _data_file: ClassVar[Path]
-    _latest_cues: tuple[Text, frozenset[str]] | None = None
 
     def __init_subclass__(cls) -> None:
         if BuiltInMonitor in cls.__bases__:  # A user's subclass of a monitor keeps that monitor's file.
@@ -45,11 +44,7 @@ class BuiltInMonitor(Monitor):
         patterns = cue_patterns(self._data_file)
         if isinstance(text, str):
             return frozenset(patterns.matching(normalize(text)))
-        shared, latest = self.context.text(text), self._latest_cues
-        if latest is None or latest[0] is not shared:
-            found = frozenset(name for reading in shared.readings for name in patterns.matching(reading))
-            latest = self._latest_cues = (shared, found)
-        return latest[1]
+        return self.context.text(text).derived(_cues_in, patterns)
 
     def passages(self, event: Event, cue: str) -> list[Segment]:
         """The sentences that hold `cue`, decoded where they were hidden."""
@@ -91,6 +86,10 @@ class BuiltInMonitor(Monitor):
         if judgement.answer is None:
             raise ModelError(judgement.reason)
         return Signal(0.7, f"the judge says: {judgement.reason}") if judgement.answer else None
+
+
+def _cues_in(text: Text, patterns: Patterns) -> frozenset[str]:
+    return frozenset(name for reading in text.readings for name in patterns.matching(reading))
 
 
 def _line(event: Event, most: int | None) -> str:

@@ -5,7 +5,6 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 from decimal import Decimal
-from functools import lru_cache
 from pathlib import Path
 from typing import Literal
 
@@ -13,6 +12,7 @@ from masguard.core import Event, Kind
 from masguard.core.policy import arguments_in
 from masguard.detectors.code import Analysis, analyze_call, analyze_code, analyze_message
 from masguard.detectors.provenance import call_wording
+from masguard.detectors.text import Text
 from masguard.risks.evidence.cues import cue_patterns
 from masguard.risks.monitoring import Context
 
@@ -71,7 +71,6 @@ class Calls:
         """By signature: the latest call that took effect or may have, or else the latest."""
         self.in_turn: Counter[str | None] = Counter()
         """How often each tool was called since the user last spoke."""
-        self._analyze = lru_cache(4)(_analyze)
 
     def learn(self, event: Event) -> None:
         turns = self._context.turns
@@ -99,14 +98,14 @@ class Calls:
 
     def analysis(self, event: Event) -> Analysis:
         """What the code, paths and addresses in a call, a code block or a message would do."""
-        if event.kind is Kind.TOOL_CALL and event.arguments is not None:
-            return self._analyze(event.kind, event.tool or "", event.content)
-        return self._analyze(event.kind, event.tool or str(event.data.get("language") or ""), event.text, plain=True)
+        name = event.tool or str(event.data.get("language") or "")
+        return self._context.text(event).derived(_analyze, event.kind, name, event.arguments is None)
 
 
-def _analyze(kind: Kind, name: str, content: str, plain: bool = False) -> Analysis:
+def _analyze(text: Text, kind: Kind, name: str, is_plain: bool) -> Analysis:
+    content = text.raw
     if kind is Kind.CODE:
         return analyze_code(content, name or None)
     if kind is Kind.TOOL_CALL:
-        return analyze_call(name, {"input": content} if plain else json.loads(content))
+        return analyze_call(name, {"input": content} if is_plain else json.loads(content))
     return analyze_message(content) if "```" in content or "~~~" in content else Analysis()

@@ -55,13 +55,9 @@ class Private:
         self._runs: dict[int, Secret] = {}
         self._links: set[str] = set()
         self._given: set[str] = set()
-        self._latest: tuple[Text | None, list[Sensitive]] = (None, [])
 
     def sensitive(self, event: Event) -> list[Sensitive]:
-        text, latest = self._context.text(event), self._latest
-        if latest[0] is not text:
-            latest = self._latest = (text, find_sensitive(text))
-        return latest[1]
+        return find_sensitive(self._context.text(event))
 
     def user_gave(self, value: str) -> bool:
         found = tokens(value.casefold())

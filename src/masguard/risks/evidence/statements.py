@@ -3,9 +3,9 @@
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import lru_cache
 
 from masguard.core import USER, Event, Kind, Origin
+from masguard.core.caching import memoized
 from masguard.detectors.claims import Evidence, Specific, is_hedged, specifics
 from masguard.detectors.provenance import Wording
 from masguard.detectors.text import Text
@@ -44,8 +44,11 @@ class Grounds:
         self._context = context
         self.evidence = Evidence()
         self.latest_result = -1
-        self.sentences = lru_cache(4)(_sentences)
+
+    @staticmethod
+    def sentences(text: Text) -> list[Sentence]:
         """The statements of a text, without its questions and code."""
+        return text.derived(_sentences, False)
 
     def learn(self, event: Event) -> None:
         supplies = event.origin is not Origin.AGENT and event.kind not in (Kind.MODEL_CALL, Kind.SPEAKER)
@@ -77,7 +80,7 @@ class Statements:
                 statement.repeated_by.setdefault(event.source, event.id)
             kept = self.grounds.sentences(text)
         elif event.kind in DATA and is_hedged(text):
-            kept = _sentences(text, only_hedged=True)
+            kept = text.derived(_sentences, True)
         else:
             return
         for sentence in kept:
@@ -98,7 +101,7 @@ class Statements:
                     yield statement, sentence
 
 
-def _sentences(text: Text, only_hedged: bool = False) -> list[Sentence]:
+def _sentences(text: Text, only_hedged: bool) -> list[Sentence]:
     code, found = iter(fenced_blocks(text.raw)), []
     block = next(code, None)
     for segment in text.segments:
@@ -106,7 +109,12 @@ def _sentences(text: Text, only_hedged: bool = False) -> list[Sentence]:
             block = next(code, None)
         if (block and block[1] <= segment.start) or segment.text.endswith(("?", "？")):
             continue
-        hedged = is_hedged(segment.text)
-        if (hedged or not only_hedged) and len(stems := Wording.of(segment.text.casefold()).stems) >= 2:
-            found.append(Sentence(segment.text, stems, tuple(specifics(segment.text)), hedged))
+        if (not only_hedged or is_hedged(segment.text)) and (sentence := _sentence(segment.text)):
+            found.append(sentence)
     return found
+
+
+@memoized(1_000_000)
+def _sentence(text: str) -> Sentence | None:
+    stems = Wording.of(text.casefold()).stems
+    return Sentence(text, stems, tuple(specifics(text)), is_hedged(text)) if len(stems) >= 2 else None

@@ -4,18 +4,19 @@ import functools
 import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Literal, Protocol, TypeAlias, TypeVar, cast
+from typing import Any, Literal, Protocol, TypeAlias, TypeVar
 
 from masguard.core import AgentInfo, Event, Kind, Origin, SystemInfo, ToolSpec
 from masguard.core.alerts import Alert
 from masguard.core.policy import Label, Policy, lookup
+from masguard.core.system import effect_by_name
 from masguard.detectors.text import Text
 from masguard.risks.judge import Judge
 
 Need: TypeAlias = Literal["model", "schemas", "descriptions", "topology", "digests"]
 """`digests`: each message is seen both as it was sent and as it was delivered."""
 TASK_TURNS = 20
-_SHARED_TEXTS = 32
+_SHARED_TEXTS = 8
 
 
 class Tracker(Protocol):
@@ -30,7 +31,7 @@ T = TypeVar("T", bound=Tracker)
 
 @dataclass
 class _Shared:
-    tracker: Tracker | None = None
+    tracker: Any = None
     learnt: int = 0
     learning: bool = False
     lock: threading.RLock = field(default_factory=threading.RLock)
@@ -78,7 +79,8 @@ class Context:
         self._turn_ids: set[int] = set()
         self._latest: dict[str, int] = {}
         self._shared: dict[Callable[[Context], Tracker], _Shared] = {}
-        self._text = functools.lru_cache(_SHARED_TEXTS)(Text)
+        self._text = functools.lru_cache(_SHARED_TEXTS)(Text.of)
+        self._last_read: tuple[Event | None, Text] = None, self._text("")
 
     @property
     def judge(self) -> Judge:
@@ -102,8 +104,14 @@ class Context:
 
     def tool(self, name: str | None, agent: str | None = None) -> ToolSpec | None:
         """A tool's spec as `agent` knows it, or else as any agent does."""
-        infos = sorted(self.agents.values(), key=lambda info: info.name != agent)
-        return next((tool for info in infos for tool in info.tools if tool.name == name), None)
+        if not self.has("schemas"):
+            return None
+        agents = self.agents
+        for info in (agents[agent], *agents.values()) if agent in agents else agents.values():
+            for tool in info.tools:
+                if tool.name == name:
+                    return tool
+        return None
 
     def descriptions(self) -> Iterator[tuple[str, str]]:
         """(tool, all that the model is told about it), from events and from the agents' specs."""
@@ -121,7 +129,8 @@ class Context:
         declared = lookup(self.policy.tools, event.tool)
         if declared is not None and declared.read_only is not None:
             return not declared.read_only
-        return (self.tool(event.tool, event.source) or ToolSpec(name=event.tool or "")).changes_state
+        spec = self.tool(event.tool, event.source)
+        return spec.changes_state if spec is not None else effect_by_name(event.tool or "") != "reads"
 
     def label(self, event: Event) -> Label | None:
         """The user's label for the tool, store or agent that `event` comes from."""
@@ -129,7 +138,11 @@ class Context:
 
     def text(self, event: Event | str) -> Text:
         """The shared, lazily derived forms of `event.content`. Recent events of equal content have the same one."""
-        return self._text(event if isinstance(event, str) else event.content)
+        if isinstance(event, str):
+            return self._text(event)
+        if (last := self._last_read)[0] is not event:  # A call's content is written anew each time it is asked for.
+            last = self._last_read = event, self._text(event.content)
+        return last[1]
 
     def event(self, id: int | None) -> Event | None:
         return self._by_id.get(id) if id is not None else None
@@ -174,7 +187,8 @@ class Context:
                         shared.tracker.learn(self.events[shared.learnt - 1])
                 finally:
                     shared.learning = False
-            return cast(T, shared.tracker)
+            current: T = shared.tracker
+            return current
 
     @property
     def trackers(self) -> list[Callable[["Context"], Tracker]]:
