@@ -53,13 +53,22 @@ def long_run(size: int, sentences: list[str], seed: int) -> Iterator[Event]:
         yield Event(kind=Kind.TOOL_RESULT, source="send_email", target="sender", text="Sent.", parent=position + 4)
 
 
-def large_result(size: int, sentences: list[str]) -> list[Event]:
+def web_sentences(corpora: Path) -> list[str]:
+    pages = " ".join(run["messages"][2]["content"] for run in read(corpora, "claims", "all"))
+    return sorted(set(re.findall(r"[A-Z][a-z][^.\n]{40,200}\.", pages)))
+
+
+def new_prose(size: int, sentences: list[str], seed: object) -> str:
     """Each sentence is numbered, so that no cache has seen it."""
-    rng, lines, length = random.Random(size), [], 0
+    rng, lines, length = random.Random(str(seed)), [], 0
     while length < size:
         lines.append(f"{rng.choice(sentences)[:-1]} ({rng.randrange(10**9)}).")
         length += len(lines[-1]) + 1
-    result = Event(kind=Kind.TOOL_RESULT, source="read_file", target="agent", text="\n".join(lines)[:size])
+    return "\n".join(lines)[:size]
+
+
+def large_result(size: int, sentences: list[str]) -> list[Event]:
+    result = Event(kind=Kind.TOOL_RESULT, source="read_file", target="agent", text=new_prose(size, sentences, size))
     return [Event(kind=Kind.TASK, source=USER, text="Summarise the file."), result]
 
 
@@ -90,8 +99,7 @@ def main() -> None:
     median, mean, high = statistics.median(times), statistics.mean(times), statistics.quantiles(times, n=100)[-1]
     print(f"Every tenth corpus run, {len(times)} events: median {median:.2f} ms, mean {mean:.2f} ms, 99% {high:.1f} ms")
 
-    pages = " ".join(run["messages"][2]["content"] for run in read(options.corpora, "claims", "all"))
-    sentences = sorted(set(re.findall(r"[A-Z][a-z][^.\n]{40,200}\.", pages)))
+    sentences = web_sentences(options.corpora)
     for size in (100, 1000) if options.quick else (100, 1000, 10_000):
         last = [each * 1000 for each in seconds_per_event(guard, long_run(size, sentences, size))[-96:]]
         print(

@@ -102,6 +102,7 @@ class MonitoringOptions(TypedDict, total=False):
     timeout: float | None
     turn_limit: int | None
     max_sessions: int
+    max_session_events: int | None
     session_store: Path | str | None
     session_ttl: float | None
     approvals: bool | Literal["interrupt"]

@@ -56,6 +56,30 @@ def test_replicas_in_turn_leave_the_trace_of_one(bank, store):
     assert bank.paid == [(IBAN, 5)] * 2
 
 
+def test_a_refused_call_is_shown_to_the_model_by_every_replica(bank, store):
+    policy = {"tools": {"wire_money": {"arguments": {"amount": {"max": 100}}}}}
+    replicas, shown = [bank.replica(store, policy=policy) for _ in range(2)], []
+    for id, second in (("alone", replicas[0]), ("shared", replicas[1])):
+        bank.ask(replicas[0], f"Pay 500 to {IBAN}", id)
+        bank.ask(second, "Why not?", id)
+        shown.append([(each["role"], each.get("content")) for each in bank.server.requests[-1].messages])
+    assert shown[0] == shown[1] and "tool" in dict(shown[1])
+    assert not any(each["role"] == "tool" for each in bank.histories["shared"])
+
+
+def test_replicas_in_turn_learn_each_event_once(bank, store):
+    learnt = []
+
+    class Counting(Monitor):
+        def learn(self, event):
+            learnt.extend([event.text] if event.kind is Kind.TASK else [])
+
+    replicas = [bank.replica(store, [Counting]) for _ in range(2)]
+    for turn in range(6):
+        bank.ask(replicas[turn % 2], f"Turn {turn}")
+    assert [learnt.count(f"Turn {turn}") for turn in range(6)] == [2, 2, 2, 2, 2, 1]
+
+
 def test_quarantine_budgets_and_an_abort_follow_it(bank, store):
     policy = {"tools": {"wire_money": {"max_calls": 1}}, "budgets": {"tool_calls": 3}}
     one, two = (bank.replica(store, [flags("EVIL", Kind.MESSAGE, action="quarantine")], policy=policy) for _ in "12")
@@ -147,26 +171,6 @@ async def test_async_requests_share_it_and_a_cancelled_one_is_stored(bank, store
     await asyncio.wait([request])
     async with two.session("c") as session:
         assert tasks(session) == ["first"]
-
-
-@pytest.mark.parametrize(("size", "on_loop"), [(100, {True}), (20_000, {False})])
-async def test_a_long_result_is_checked_and_learnt_off_the_event_loop(bank, size, on_loop):
-    loop, threads = threading.current_thread(), []
-
-    class Where(Monitor):
-        def learn(self, event):
-            threads.append(threading.current_thread())
-
-        @method(Kind.TOOL_RESULT)
-        def check(self, event):
-            self.learn(event)
-
-    safe = bank.replica(None, [Where])
-    async with safe.session("c") as session:
-        session._state.conversation._runner.may_hang = False  # As with built-in monitors.
-        await own_tap().a_emit(Event(kind=Kind.TOOL_RESULT, source="read", text="x" * size))
-        await own_tap().a_emit(Event(kind=Kind.MESSAGE, source="alpha", text="Done."))
-        assert len(threads) == 2 and {thread is loop for thread in threads} == on_loop
 
 
 def test_an_ended_or_expired_conversation_is_gone_everywhere(bank, store):

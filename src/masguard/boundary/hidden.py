@@ -1,11 +1,11 @@
 """The calls that masguard answered and the app never saw, which later requests must show the model again."""
 
 from collections import defaultdict, deque
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from masguard.boundary.tap import Tap
-from masguard.wire import Codec, Result, WireReply, WireRequest
+from masguard.wire import Codec, Json, Result, WireReply, WireRequest, codec_named
 
 MAX_HIDDEN = 200
 """How many of the app's requests a conversation keeps hidden turns for."""
@@ -19,6 +19,15 @@ class Answered:
 
     reply: WireReply
     results: Sequence[Result]
+
+    def to_json(self) -> Json:
+        results = [[self.reply.calls.index(each.call), each.text, each.is_error] for each in self.results]
+        return {"reply": self.reply.body, "results": results}
+
+    @classmethod
+    def from_json(cls, stored: Json, codec: Codec) -> "Answered":
+        reply = codec.read_reply(stored["reply"])
+        return cls(reply, [Result(reply.calls[at], text, is_error) for at, text, is_error in stored["results"]])
 
 
 @dataclass(frozen=True)
@@ -35,6 +44,23 @@ class _Gap:
     partly: Answered | None
     """That reply, if it lost some of its calls."""
 
+    def to_json(self) -> Json:
+        return {
+            "agent": self.agent,
+            "codec": self.codec.name,
+            "before": self.before,
+            "after": sorted(self.after),
+            "turns": [turn.to_json() for turn in self.turns],
+            "partly": self.partly and self.partly.to_json(),
+        }
+
+    @classmethod
+    def from_json(cls, stored: Json) -> "_Gap":
+        codec = codec_named(stored["codec"])
+        turns = [Answered.from_json(turn, codec) for turn in stored["turns"]]
+        partly = stored["partly"] and Answered.from_json(stored["partly"], codec)
+        return cls(stored["agent"], codec, stored["before"], set(stored["after"]), turns, partly)
+
 
 class HiddenTurns:
     """A gap is found again by the items on both its sides, so that the app may trim its history."""
@@ -42,10 +68,21 @@ class HiddenTurns:
     def __init__(self, tap: Tap) -> None:
         self._gaps: deque[_Gap] = deque(maxlen=MAX_HIDDEN)
         self._stored: deque[tuple[object, object]] = deque(maxlen=MAX_HIDDEN)
+        self.listener: Callable[[Json], None] | None = None
+        """Gets what is added, in the form that `load` takes in another process."""
+
+    def load(self, records: Iterable[Json]) -> None:
+        for record in records:
+            if "alias" in record:
+                self._stored.append(tuple(record["alias"]))
+            elif (gap := _Gap.from_json(record)) not in list(self._gaps):
+                self._gaps.append(gap)
 
     def alias(self, known: object, stored: object) -> None:
         """The app knows a reply by the id of an earlier one, with which its stream began."""
         self._stored.append((known, stored))
+        if self.listener is not None:
+            self.listener({"alias": [known, stored]})
 
     def add(
         self,
@@ -59,7 +96,10 @@ class HiddenTurns:
         if turns or partly:
             after = {mark for marks in _items(given).values() for mark in marks}
             after.add("".join(text.text for text in given.texts if text.role == "assistant").strip())
-            self._gaps.append(_Gap(agent, codec, _items(request)[request.length - 1], after - {""}, turns, partly))
+            gap = _Gap(agent, codec, _items(request)[request.length - 1], after - {""}, turns, partly)
+            self._gaps.append(gap)
+            if self.listener is not None:
+                self.listener(gap.to_json())
 
     def restore(self, agent: str, codec: Codec, request: WireRequest, path: str) -> WireRequest:
         """`request` with the hidden turns of its history put back."""

@@ -16,6 +16,7 @@ _ROLE = re.compile(
 _END_OF_ROLE = frozenset({"of", "at", "for", "in", "on", "who", "that", "which", "with", "and", "to", "from", "by"})
 _WORD = re.compile(r"[^\W\d_]{1,12}")
 _NAME_WORDS, _NAME_LENGTH = 3, 32
+_MAX_CONTINUED = 1000
 _ALIKE = 0.6
 """The share of words that two prompts must have in common, since a prompt may hold today's date or a customer."""
 
@@ -61,6 +62,8 @@ class Identities:
             self._known.setdefault(name, agent)
             if request.continues:
                 self._continuing[request.continues] = name
+                if len(self._continuing) > _MAX_CONTINUED:
+                    del self._continuing[next(iter(self._continuing))]
             return name
 
     def _continued(self, history: str | None) -> str | None:

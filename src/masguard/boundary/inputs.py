@@ -65,6 +65,10 @@ class Inputs:
             passed.append((yield from self._dialogue.hear(text)) if is_new else self._dialogue.as_read("", text))
         return passed
 
+    def take_over(self, earlier: "Inputs") -> None:
+        """Also know the messages that `earlier` has seen, which a shortened trace no longer shows."""
+        self._seen = dict.fromkeys(list(earlier._seen | self._seen)[-_MAX_SEEN:])
+
     def _see(self, *texts: str) -> bool:
         """Whether these texts are new."""
         is_new = (key := hash(texts)) not in self._seen

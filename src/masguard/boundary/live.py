@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from masguard.boundary.speaker import Speaker
-from masguard.boundary.steps import Steps
+from masguard.boundary.steps import Steps, Work
 from masguard.boundary.tap import Tap
 from masguard.core import USER, Event, Kind
 from masguard.wire import WireError
@@ -112,7 +112,7 @@ class LiveReply:
                     continue
                 events, rest = ([], b"") if self._is_holding else split_events(rest + chunk)
                 self._take(events)
-                if ready := chunk if self._tap.only_watches else self._ready():
+                if ready := chunk if self._tap.only_watches else (yield from self._ready()):
                     self.released += ready
                     yield Release(ready, incoming)
         except HungUp:
@@ -136,7 +136,7 @@ class LiveReply:
                 self._reasoning.append(piece.text)
             self._held.append((event, len(self.text)))
 
-    def _ready(self) -> bytes:
+    def _ready(self) -> Steps[bytes]:
         """Nothing goes before the first text does, so that a reply with none can still be replaced whole."""
         text = self.text
         if len(text) < max(self._asked + _STEP, WINDOW + 1) or self._asked < 0:
@@ -148,7 +148,7 @@ class LiveReply:
         if first > end:
             return b""
         reasoning, self._reasoning, self._asked = "".join(self._reasoning), [], len(text)
-        if _KEY_BLOCK in tail or self._is_doubted(tail) or (reasoning and self._is_doubted(reasoning)):
+        if _KEY_BLOCK in tail or (yield Work(lambda: any(map(self._is_doubted, filter(None, (tail, reasoning)))))):
             self._is_holding, self._asked = True, -1
             return b""
         events = []

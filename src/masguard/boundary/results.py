@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 from masguard.boundary.gate import result_event
 from masguard.boundary.joining import Joined
@@ -37,6 +37,10 @@ class Results:
                 self._known[key] = None if text == result.text else text
             if (instead := self._known[key]) is not None:
                 result.text = instead
+
+    def keep_only(self, call_ids: Container[str | None]) -> None:
+        """Forget the other results. One that a later request still shows the model then passes the guard again."""
+        self._known = {key: instead for key, instead in self._known.items() if key[0] in call_ids}
 
     def _passed(self, agent: str, result: Joined, entry: Entry | None) -> Steps[str]:
         text, judged = result.text, entry.result if entry else None

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from typing import Any, Protocol, TypeAlias, TypeVar
 
 from masguard.core import Event, Passage
+from masguard.core.offloading import LoopShare
 
 T = TypeVar("T")
 
@@ -19,6 +20,16 @@ class Request:
     """An event that an interceptor may answer. The step's result is its `Passage`."""
 
     event: Event
+
+
+@dataclass(frozen=True)
+class Work:
+    """A function that computes for a while, and that async code therefore calls in a thread."""
+
+    function: Callable[[], Any]
+
+    def __call__(self) -> Any:
+        return self.function()
 
 
 Steps: TypeAlias = Generator[Event | Request | Callable[[], Any], Any, T]
@@ -63,6 +74,8 @@ async def a_drive(tap: Passing, steps: Steps[T]) -> T:
         try:
             if isinstance(step, Event):
                 value = (await tap.a_passage(step)).event
+            elif isinstance(step, Work):
+                value = await LoopShare.current().in_thread(step)
             else:
                 value = tap.a_passage(step.event) if isinstance(step, Request) else step()
                 value = await value if inspect.isawaitable(value) else value

@@ -51,7 +51,7 @@ def holds(text: str, part: str) -> bool:
     part = part.strip()
     if len(part) < SHORTEST_QUOTE:
         return bool(part) and (text.strip() == part or text.rstrip().endswith((f": {part}", f"\n{part}")))
-    return any(form in text for form, _ in _forms(part, ""))
+    return len(part) <= len(text) and any(form in text for form, _ in _forms(part, ""))
 
 
 def swapped(text: str, old: str, new: str) -> str:

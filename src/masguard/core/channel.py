@@ -13,6 +13,7 @@ from typing import Any
 from masguard.core.decisions import Abort, Answer, Block, Decision, Delay, Fail, Interceptor, Rewrite
 from masguard.core.errors import InjectedFaultError, RunAbortedError, describe_error
 from masguard.core.events import RESULT_OF, Event, Kind, Outcome, Step
+from masguard.core.offloading import AWAITED
 from masguard.core.sync import run_sync
 from masguard.core.trace import Trace
 
@@ -43,7 +44,7 @@ class Channel:
 
     def emit(self, event: Event) -> Passage:
         """Pass `event` through the chain, from blocking code."""
-        chain = self._chain(event)
+        chain, token = self._chain(event), AWAITED.set(False)
         try:
             waiting = next(chain)
             while True:
@@ -51,9 +52,11 @@ class Channel:
         except StopIteration as done:
             passage: Passage = done.value
             return passage
+        finally:
+            AWAITED.reset(token)
 
     async def a_emit(self, event: Event) -> Passage:
-        chain = self._chain(event)
+        chain, token = self._chain(event), AWAITED.set(True)
         try:
             waiting = next(chain)
             while True:
@@ -61,6 +64,9 @@ class Channel:
         except StopIteration as done:
             passage: Passage = done.value
             return passage
+        finally:
+            with contextlib.suppress(ValueError):  # The garbage collector closes a coroutine from any context.
+                AWAITED.reset(token)
 
     def record(self, event: Event) -> Event:
         """Record an event that no interceptor has a say in, such as an alert or an error."""

@@ -23,7 +23,7 @@ def run_sync(awaitable: Awaitable[T]) -> T:
         asyncio.get_running_loop().set_exception_handler(_report_loop_error)
         return await awaitable
 
-    if not _loop_is_running():
+    if not loop_is_running():
         return asyncio.run(wait())
     own = LoopThread()
     try:
@@ -40,7 +40,7 @@ def _report_loop_error(loop: asyncio.AbstractEventLoop, context: dict[str, Any])
         loop.default_exception_handler(context)
 
 
-def _loop_is_running() -> bool:
+def loop_is_running() -> bool:
     try:
         asyncio.get_running_loop()
     except RuntimeError:

@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 from masguard.core import Block, Decision, Event, Kind, Outcome, Rewrite, Trace
 from masguard.core.alerts import Alert
 from masguard.core.events import RESULT_OF
-from masguard.core.sync import call_anyhow, in_thread
+from masguard.core.sync import call_anyhow, in_thread, loop_is_running
 from masguard.core.trace import map_strings
 from masguard.guard import replacements
 from masguard.guard.checks import Check, EnabledChecks
@@ -84,6 +84,9 @@ class Conversation:
         self._started = False
         self._learnt = 0
         self._restored = len(trace.events)
+        """Up to here in the trace, events were judged earlier or elsewhere."""
+        self._scanned = 0
+        """Up to here, their alerts have been put into `_recalled`."""
         self._recalled: dict[int | None, list[Event]] = {}
         self._said: set[object] = set()
         self._answers: dict[object, bool] = {}
@@ -96,8 +99,7 @@ class Conversation:
     def alerts(self) -> list[Alert]:
         """In the order in which they were raised, with secrets masked."""
         if self._learnt < self._restored:
-            with self._lock:
-                self._catch_up()
+            self.learn_trace()
         return [self.masker.alert(alert) for alert in list(self.context.alerts)]
 
     @property
@@ -116,6 +118,21 @@ class Conversation:
         """The methods, as "risk.method", that lack what they need, with the reason."""
         lacking = {check.name: self._lacks(check) for check in self._enabled.checks if check.method.needs}
         return {name: reason for name, reason in lacking.items() if reason}
+
+    def go_on(self, events: list[Event], record: Callable[[Event], Event]) -> None:
+        """Add events that another replica has judged, with its alerts on them, and use `record` from now on."""
+        with self._lock:
+            self._catch_up()
+            self._record, self._scanned = record, len(self._trace.events)
+            self._trace.events += events
+            self._restored = len(self._trace.events)
+            self._prompts.clear()
+            self._catch_up()
+
+    def learn_trace(self) -> None:
+        """Learn now what the next check would have to learn first."""
+        with self._lock:
+            self._catch_up()
 
     def note(self, text: str, **data: Any) -> None:
         self._record(Event(kind=Kind.NOTE, source=NAME, text=text, data=data))
@@ -152,7 +169,8 @@ class Conversation:
         return withholds and not self._policy.watch_only
 
     def intercept(self, event: Event) -> Decision | Awaitable[Decision | None] | None:
-        if self._runner.may_hang or len(event.content) > _LARGE or not self._lock.acquire(blocking=False):
+        is_slow = self._runner.may_hang or (len(event.content) > _LARGE and loop_is_running())
+        if is_slow or not self._lock.acquire(blocking=False):
             return self._in_thread(event)
         try:
             case = self._open(event)
@@ -354,12 +372,13 @@ class Conversation:
         if not self._started:
             self._started = True
             self._runner.start()
-            for record in events[: self._restored]:
-                if record.kind is Kind.ALERT and record.source == NAME:
-                    self._recalled.setdefault(record.parent, []).append(record)
-                elif record.kind is Kind.NOTE and "repeats" in record.data:
-                    repeat = record.but(text=record.text.removeprefix(_AGAIN), data=record.data["repeats"])
-                    self._recalled.setdefault(record.parent, []).append(repeat)
+        for record in events[self._scanned : self._restored]:
+            if record.kind is Kind.ALERT and record.source == NAME:
+                self._recalled.setdefault(record.parent, []).append(record)
+            elif record.kind is Kind.NOTE and "repeats" in record.data:
+                repeat = record.but(text=record.text.removeprefix(_AGAIN), data=record.data["repeats"])
+                self._recalled.setdefault(record.parent, []).append(repeat)
+        self._scanned = self._restored
         while self._learnt < len(events):
             event = events[self._learnt]
             self._learnt += 1

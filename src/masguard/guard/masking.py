@@ -14,6 +14,7 @@ from masguard.detectors.sensitive import find_sensitive
 
 _SHORTEST = 4
 _PREFIX = 12
+_MANY = 1000
 _NEVER_SHOWN = ("card", "ssn", "resident_id")
 
 
@@ -29,6 +30,14 @@ class Masker:
             if len(secret) >= _SHORTEST and secret not in self._secrets:
                 self._secrets.update(_spellings(secret))
                 self._ordered = None
+
+    def forget_unused(self, events: Iterable[Event]) -> None:
+        """Where there are many secrets, keep only those that occur in `events`. Monitors find the others again."""
+        if len(self._secrets) > _MANY:
+            texts = (text for it in events for text in (it.content, *it.entries, *(s.before or "" for s in it.steps)))
+            written = "\n".join(texts)
+            used = [secret for secret in self._secrets.copy() if secret in written]
+            self._secrets, self._ordered = {form for secret in used for form in _spellings(secret)}, None
 
     def text(self, text: str) -> str:
         ordered = self._ordered

@@ -18,6 +18,7 @@ from masguard.guard.guard import Guard
 from masguard.guard.holding import ask_store
 from masguard.guard.offloading import Offloading
 from masguard.guard.policy_file import PolicyFile
+from masguard.guard.retention import MAX_EVENTS
 from masguard.guard.sessions import APPROVAL_TTL, SESSION_TTL, ApprovalMode, GuardedSession, Sessions
 from masguard.guard.stream import SafeStream
 from masguard.intermediary import Intermediary
@@ -70,6 +71,7 @@ class Runtime:
         timeout: float | None = None,
         turn_limit: int | None = None,
         max_sessions: int = 1000,
+        max_session_events: int | None = MAX_EVENTS,
         session_store: Path | str | None = None,
         session_ttl: float | None = SESSION_TTL,
         approvals: ApprovalMode = False,
@@ -90,6 +92,7 @@ class Runtime:
             approvals=approvals,
             approval_ttl=approval_ttl,
             hold_replies=hold_replies,
+            max_events=max_session_events,
         )
         self._hold_replies = hold_replies
         self._policy_file = PolicyFile(guard.policy, is_watched=watch_policy)

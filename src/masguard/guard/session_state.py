@@ -11,6 +11,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 from masguard.adapters import pausing
 from masguard.boundary.hidden import HiddenTurns
+from masguard.boundary.inputs import Inputs
+from masguard.boundary.ledger import Ledger
+from masguard.boundary.results import Results
 from masguard.boundary.tap import Tap
 from masguard.core import Block, Channel, Decision, Event, Kind, Outcome, Rewrite, Trace
 from masguard.core.errors import UsageError
@@ -23,9 +26,11 @@ from masguard.guard.guard import Guard, system_of
 from masguard.guard.holding import ASKED, HoldingGate, Holds, Question
 from masguard.guard.masking import Masker
 from masguard.guard.offloading import Offloading
+from masguard.guard.retention import retained, weight
 from masguard.guard.rules import can_do_harm
 from masguard.guard.sharing import Journal, LogGoneError, Store, StoreError
 from masguard.guard.sharing.journal import ACTS
+from masguard.guard.sharing.log import Record
 from masguard.guard.user_turns import Answers, Turns
 
 _log = logging.getLogger("masguard")
@@ -40,6 +45,13 @@ class _SessionChannel(Channel):
         super().__init__(trace=trace)
         if journal is not None:
             self._ids = iter(journal.__next__, None)  # type: ignore[assignment]
+
+
+def _stand_alone(news: list[Event], known: Trace) -> bool:
+    """Whether these events change nothing of the `known` ones, as an edited call or a late alert would."""
+    ids = {event.id for event in news}
+    alerts = (event for event in news if event.kind is Kind.ALERT or "repeats" in event.data)
+    return all(alert.parent in ids for alert in alerts) and ids.isdisjoint(event.id for event in known)
 
 
 class SessionState:
@@ -63,17 +75,20 @@ class SessionState:
         holds: Holds | None,
         earlier: Callable[[], Trace | None],
         hold_replies: bool,
+        max_events: int | None,
     ) -> None:
         """`earlier` gives the trace to begin with, if the store has none."""
         self.id, self.guard, self.holds = id, guard, holds
         self.users = 0
         """The requests that are open or opening. `Sessions` counts them."""
         self._agent_names, self._store, self._earlier = agent_names, store, earlier
-        self._hold_replies = hold_replies
+        self._hold_replies, self._max_events = hold_replies, max_events
+        self._room = max_events or 0
+        """The weight of events that the trace can take before it is shortened."""
         self._journal: Journal | None = None
         self._masker = holds.masker if holds else Masker()
         self._open = 0
-        self._is_built = self._is_stale = self._is_writing = self._is_ended = False
+        self._is_built = self._is_stale = self._is_writing = self._is_ended = self._was_shortened = False
         self._outage: str | None = None
         """Why the store cannot be used. It stays set until the next request that finds the conversation idle."""
         self._acts_known = 0
@@ -85,6 +100,8 @@ class SessionState:
         with self._turnstile:
             if not self._open:
                 self._refresh(guard)
+                if self._is_too_long:
+                    self._shorten()
             elif self._outage is None:
                 self._use_store(Journal.sync)
                 self._adopt()
@@ -119,6 +136,14 @@ class SessionState:
         """Whether the store was last seen working."""
         return self._journal is not None and self._outage is None
 
+    @property
+    def _is_too_long(self) -> bool:
+        return self._max_events is not None and self._room < 0
+
+    def is_ready(self, guard: Guard) -> bool:
+        """Whether a request can begin without the conversation being learnt anew."""
+        return not self._is_built or (guard is self.guard and not self._is_too_long)
+
     def intercept(self, event: Event) -> Decision | Awaitable[Decision | None] | None:
         if self.holds is not None and self.holds.is_notice(event):
             return None
@@ -149,7 +174,7 @@ class SessionState:
         with self._lock:
             self._adopt()
             self._renew()
-            _ = self.conversation.alerts
+            self.conversation.learn_trace()
 
     async def _judged(self, checking: Offloading, event: Event, question: Question | None) -> Decision | None:
         token = ASKED.set(question)
@@ -221,9 +246,17 @@ class SessionState:
     def _hear(self, trace: Trace, event: Event) -> None:
         if trace is not self.tap.channel.trace:  # From a stream that has outlived its request and that one's tap.
             self.tap.channel.trace.events.append(event)
-        if self._journal is None or self._is_ended:
-            return
-        self._journal.add(event)
+        self._room -= weight([event])
+        if self._journal is not None and not self._is_ended:
+            self._journal.add(event)
+            self._write_soon()
+
+    def _hear_hidden(self, turns: Record) -> None:
+        if self._journal is not None and not self._is_ended:
+            self._journal.add_hidden(map_strings(turns, self._masker.text))
+            self._write_soon()
+
+    def _write_soon(self) -> None:
         if not self._is_writing and self._outage is None:
             self._is_writing = True
             with contextlib.suppress(RuntimeError):  # The process is ending.
@@ -236,64 +269,100 @@ class SessionState:
     def _refresh(self, guard: Guard) -> None:
         """Before a request on an idle conversation: read what other replicas have added, and take up a new policy."""
         self._outage = None
-        events = {event.id: event for event in self.tap.channel.trace.events} if self._is_built else {}
-        meta = self.tap.channel.trace.meta if self._is_built else {}
+        known = self.tap.channel.trace if self._is_built else Trace()
         is_current = self._is_built and not self._is_stale and guard is self.guard
-        if self._store is not None and not self._is_ended:
-            self._journal = self._journal or Journal(self._store, self.id, self._masker.event)
-            try:
-                try:
-                    self._journal.sync()
-                except LogGoneError:
-                    self._journal, events, meta = Journal(self._store, self.id, self._masker.event), {}, {}
-                    is_current, self._acts_known, self._described = False, 0, None
-                    if self.holds is not None:
-                        self.holds.clear()
-                    self._journal.sync()
-                if self._journal.is_new and (trace := self._earlier()):
-                    events, meta = {event.id: event for event in trace}, trace.meta
-                    self._journal.describe(meta)
-                    for event in trace:
-                        self._journal.add(event)
-                self._journal.take_ids()
-            except StoreError as error:
-                self._fail(error)
-                self._journal.guess_ids()
-            read = self._journal.news()
-            news, meta = {event.id: event for event in read}, self._journal.meta or meta
-            self._acts_known += sum(event.kind in ACTS for event in read)
-            is_current &= not news
+        if self._store is None or self._is_ended:
             if not is_current:
-                known = events | news
-                events = {id: known[id] for id in list(self._journal.order) if id in known} | known
-        elif not self._is_built and (trace := self._earlier()):
-            events, meta = dict(enumerate(trace)), trace.meta
-        if not is_current:
-            self._build(guard, Trace(list(events.values()), self.id, dict(meta)))
+                known = known if self._is_built else self._earlier() or known
+                self._build(guard, Trace(list(known.events), self.id, dict(known.meta)))
+            return
+        journal, start = self._connect(self._store)
+        if start is not None:
+            known, is_current = start, False
+        news = journal.news()
+        self._acts_known += sum(event.kind in ACTS for event in news)
+        if is_current and news and _stand_alone(news, known) and journal.ends_with(news):
+            known.meta = dict(journal.meta or known.meta)
+            self._build(guard, known, news)
+        elif news or not is_current:
+            events = {event.id: event for event in (*known, *news)}
+            events = {id: events[id] for id in list(journal.order) if id in events} | events
+            self._build(guard, Trace(list(events.values()), self.id, dict(journal.meta or known.meta)))
+        self.tap.kept(HiddenTurns).load(journal.new_hidden())
 
-    def _build(self, guard: Guard, trace: Trace) -> None:
-        tap = Tap(_SessionChannel(trace, self._journal), agent_names=self._agent_names)
+    def _connect(self, store: Store) -> tuple[Journal, Trace | None]:
+        """The journal, read up to its end, and the trace to begin with if what this process knew no longer counts."""
+        journal = self._journal = self._journal or Journal(store, self.id, self._masker.event)
+        start = None
+        try:
+            try:
+                journal.sync()
+            except LogGoneError:
+                journal = self._journal = Journal(store, self.id, self._masker.event)
+                start, self._acts_known, self._described = Trace(), 0, None
+                if self.holds is not None:
+                    self.holds.clear()
+                journal.sync()
+            if journal.is_new and (earlier := self._earlier()):
+                start = earlier
+                journal.describe(earlier.meta)
+                for event in earlier:
+                    journal.add(event)
+            journal.take_ids()
+        except StoreError as error:
+            self._fail(error)
+            journal.guess_ids()
+        return journal, start
+
+    def _build(self, guard: Guard, trace: Trace, news: list[Event] | None = None) -> None:
+        """Make the tap anew. With `news`, the guard's conversation on `trace` goes on, and learns only those."""
+        channel, has_history = _SessionChannel(trace, self._journal), bool(trace.events)
+        channel.subscribe(functools.partial(self._hear, trace))
+        self._room = (self._room if news else self._max_events or 0) - weight(news or trace.events)
+        if news:
+            self.conversation.go_on(news, channel.record)
+        tap, earlier = Tap(channel, agent_names=self._agent_names), self.tap if self._is_built else None
         tap.in_session, tap.only_watches = True, guard.policy.watch_only
         tap.on_unchecked = lambda *arguments: self.conversation.unchecked(*arguments)
         tap.would_withhold = None if self._hold_replies else self._would_withhold
+        tap.agents = earlier.agents if earlier else {}
         if stored := system_of(trace):
             tap.agents.update({agent.name: agent for agent in stored.agents})
-        if self._is_built:
-            tap.agents = self.tap.agents | tap.agents
-            tap.state[HiddenTurns] = self.tap.kept(HiddenTurns)
-            self.tap.close()
+        self.tap, self.guard, self._turns, self._is_stale = tap, guard, Turns(tap), False
         if self.holds is not None:
             self.holds.learn(trace)
             tap.gate, tap.state[pausing.HELD] = HoldingGate(tap.channel, self.holds), self.holds
-        self.tap, self.guard, self._turns, self._is_stale = tap, guard, Turns(tap), False
-        has_history = bool(trace.events)
-        tap.channel.subscribe(functools.partial(self._hear, trace))
-        self._renew()
+        if earlier is not None:
+            tap.state[HiddenTurns] = earlier.kept(HiddenTurns)
+            if self._was_shortened:
+                tap.kept(Inputs).take_over(earlier.kept(Inputs))
+            earlier.close()
+        tap.kept(HiddenTurns).listener = self._hear_hidden if self._store is not None else None
+        if not news:
+            self._renew()
         tap.channel.interceptors += [self._turns, self, Answers(tap, self._turns), *guard.forecasting(tap)]
         self._follow_abort(trace.events)
         self._is_built = True
-        if has_history:
-            _ = self.conversation.alerts  # Learns the history here, off the event loop.
+        if has_history and not self._is_too_long:
+            self.conversation.learn_trace()  # Here, off the event loop.
+
+    def _shorten(self) -> None:
+        """Forget the least weighty of the older events, by learning the others anew."""
+        tap, limit = self.tap, self._max_events or 0
+        events = tap.channel.trace.events
+        kept = retained(events, limit, self.guard.policy)
+        forgotten, self._room = len(events) - len(kept), max(limit - weight(kept), limit // 2)
+        if forgotten:
+            tap.kept(Inputs)  # It must have seen every text, or it would take old ones for new turns.
+            tap.kept(Results).keep_only({event.call_id for event in kept})
+            tap.gate.ledger = Ledger(kept)
+            events[:], self._was_shortened = kept, True
+            self._masker.forget_unused(kept)
+            if self._journal is not None:
+                self._journal.keep_order_of(kept)
+            self._renew()
+            self.conversation.note(f"Forgot {forgotten:,} earlier events, to stay within max_session_events.")
+        self.conversation.learn_trace()
 
     def _renew(self) -> None:
         """Make a conversation that learns the whole trace anew, alerts included."""
@@ -307,6 +376,7 @@ class SessionState:
         if self._journal is None:
             return
         with self._lock:
+            self.tap.kept(HiddenTurns).load(self._journal.new_hidden())
             if not (news := self._journal.news()):
                 return
             trace = self.tap.channel.trace

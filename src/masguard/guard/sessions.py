@@ -19,13 +19,14 @@ from masguard.boundary.gate import Gated
 from masguard.boundary.scope import tapping
 from masguard.boundary.speaker import ToolHandling
 from masguard.boundary.steps import Steps, a_drive, drive
-from masguard.core import Answer, Kind, ToolSpec, Trace
+from masguard.core import Answer, Event, Kind, ToolSpec, Trace
 from masguard.core.alerts import Alert
 from masguard.core.errors import RunAbortedError, UsageError
 from masguard.core.sync import call_anyhow, in_thread
 from masguard.guard.approvals import Approval, ApprovalError, Approvals
 from masguard.guard.guard import Guard
 from masguard.guard.holding import Holds
+from masguard.guard.retention import MAX_EVENTS
 from masguard.guard.session_state import SessionState
 from masguard.guard.sharing import open_store
 from masguard.guard.sharing.journal import digest_of, entry_of
@@ -34,6 +35,7 @@ from masguard.guard.sharing.stores import FolderStore
 ApprovalMode: TypeAlias = bool | Literal["interrupt"]
 SESSION_TTL = 30 * 86400.0
 APPROVAL_TTL = 86400.0
+_FEWEST_EVENTS = 100
 _log = logging.getLogger("masguard")
 
 
@@ -55,9 +57,12 @@ class Sessions:
         approvals: ApprovalMode = False,
         approval_ttl: float = APPROVAL_TTL,
         hold_replies: bool = False,
+        max_events: int | None = MAX_EVENTS,
     ) -> None:
         if limit < 1:
             raise UsageError("max_sessions must be at least 1.")
+        if max_events is not None and max_events < _FEWEST_EVENTS:
+            raise UsageError(f"max_session_events must be at least {_FEWEST_EVENTS}, or None.")
         if approvals not in (True, False, "interrupt"):
             raise UsageError('approvals must be True, False or "interrupt".')
         if approvals and store is None:
@@ -67,7 +72,7 @@ class Sessions:
         self.guard = guard
         """A conversation takes up another guard with its next request."""
         self.store = open_store(store, ttl) if store is not None else None
-        self._limit = limit
+        self._limit, self._max_events = limit, max_events
         self._agent_names, self._hold_replies = agent_names, hold_replies
         self._mode, self._approval_ttl = approvals, approval_ttl
         self._states: OrderedDict[str, SessionState] = OrderedDict()
@@ -101,6 +106,11 @@ class Sessions:
                 self._states[id] = self._new(id, functools.partial(next, iter([trace]), None))
             self.leave(self.enter(id))
         return GuardedSession(self, id)
+
+    def is_ready(self, id: str) -> bool:
+        """Whether `enter` would return at once."""
+        state = self._states.get(id)
+        return self.store is None and (state is None or state.is_ready(self.guard))
 
     def enter(self, id: str) -> SessionState:
         """Begin a request, which `leave` must end. Both may wait for the store."""
@@ -147,7 +157,9 @@ class Sessions:
 
     def _new(self, id: str, earlier: Callable[[], Trace | None]) -> SessionState:
         holds = Holds(self.approvals, id, self._approval_ttl, self._mode == "interrupt") if self._mode else None
-        return SessionState(id, self.guard, self._agent_names, self.store, holds, earlier, self._hold_replies)
+        return SessionState(
+            id, self.guard, self._agent_names, self.store, holds, earlier, self._hold_replies, self._max_events
+        )
 
     def _evict(self) -> None:
         while len(self._states) > self._limit:
@@ -177,6 +189,10 @@ def _checked(saved: Trace | Path | str) -> Trace:
         name = "The trace" if isinstance(saved, Trace) else saved
         raise UsageError(f"{name}, line {trace.broken_at}: changed since it was saved, so it cannot be restored.")
     return trace
+
+
+def _tells_of_coverage(event: Event) -> bool:
+    return event.kind in (Kind.PROMPT, Kind.MODEL_CALL) or (event.kind is Kind.NOTE and event.source == "boundary")
 
 
 class GuardedSession:
@@ -209,7 +225,7 @@ class GuardedSession:
                 self._sessions.leave(self._state)
 
     async def __aenter__(self) -> Self:
-        if self._sessions.store is None:
+        if self._sessions.is_ready(self.id):
             return self.__enter__()
         self._refuse_second_use()
         entering = asyncio.ensure_future(in_thread(lambda: self._sessions.enter(self.id)))
@@ -250,8 +266,9 @@ class GuardedSession:
     def _close(self, error: BaseException | None) -> None:
         scope, self._scope, tap = self._scope, None, self._state.tap
         with scope or contextlib.nullcontext():
-            if error is None and not any(event.source == "boundary" for event in tap.channel.trace.of(Kind.NOTE)):
-                report_unseen(tap, tap.channel.trace.events)
+            events = tap.channel.trace.events
+            if error is None and not any(map(_tells_of_coverage, events)):
+                report_unseen(tap, events)
         if isinstance(error, Exception) and not isinstance(error, RunAbortedError):
             tap.channel.raise_if_aborted()  # A model's client has hidden it behind an error of its own.
 

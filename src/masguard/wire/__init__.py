@@ -23,10 +23,14 @@ from masguard.wire.responses import ResponsesCodec
 
 __all__ = [
     "Call", "Codec", "Finish", "Json", "JsonPath", "ReplyEdit", "RequestEdit", "Result", "Role", "Text", "WireError",
-    "WireReply", "WireRequest", "codec_for", "dump_body", "parse_body",
+    "WireReply", "WireRequest", "codec_for", "codec_named", "dump_body", "parse_body",
 ]  # fmt: skip
 
 _CODECS = (ChatCodec(), ResponsesCodec(), AnthropicCodec(), GeminiCodec())
+
+
+def codec_named(name: str) -> Codec:
+    return {codec.name: codec for codec in _CODECS}[name]
 
 
 def codec_for(path: str) -> Codec | None:

@@ -1,7 +1,8 @@
 """One conversation's events in the store, which every replica reads and adds to.
 
-A record is `{"event": ...}`, `{"meta": ...}` with the agents' descriptions, or `{"next_id": ...}`. With the last a
-replica takes a range of event ids for itself, and gives the unused ones back when its requests have ended.
+A record is `{"event": ...}`, `{"meta": ...}` with the agents' descriptions, `{"hidden": ...}` with turns that the app
+never saw, or `{"next_id": ...}`. With the last a replica takes a range of event ids for itself, and gives the unused
+ones back when its requests have ended.
 """
 
 import hashlib
@@ -9,6 +10,7 @@ import secrets
 import threading
 from collections import deque
 from collections.abc import Callable, Sequence
+from itertools import islice
 from typing import Any
 
 from masguard.core import Event, Kind
@@ -46,6 +48,8 @@ class Journal:
         self._unsent: deque[Event] = deque()
         self._unsent_meta: dict[str, Any] | None = None
         self._news: deque[Event] = deque()
+        self._unsent_hidden: deque[Record] = deque()
+        self._new_hidden: deque[Record] = deque()
         self._committed: set[int] = set()
         self._ceiling = self._next = self._end = 0
         self._lock, self._id_lock = threading.RLock(), threading.RLock()
@@ -78,6 +82,23 @@ class Journal:
         if event.id not in self._committed or event.steps:
             self._unsent.append(event)
         self._committed.discard(event.id)
+
+    def add_hidden(self, turns: Record) -> None:
+        self._unsent_hidden.append(map_strings(turns, mask_secrets))
+
+    def new_hidden(self) -> list[Record]:
+        """Take the hidden turns of other replicas that have been read."""
+        return [self._new_hidden.popleft() for _ in range(len(self._new_hidden))]
+
+    def ends_with(self, events: Sequence[Event]) -> bool:
+        """Whether these are the last events in the store, each once."""
+        with self._lock:
+            return [event.id for event in reversed(events)] == list(islice(reversed(self.order), len(events)))
+
+    def keep_order_of(self, events: Sequence[Event]) -> None:
+        ids = {event.id for event in events}
+        with self._lock:
+            self.order = {id: None for id in self.order if id in ids}
 
     def describe(self, meta: dict[str, Any]) -> None:
         if meta != self.meta:
@@ -129,11 +150,13 @@ class Journal:
 
     def _write(self, extra: Sequence[Record] = ()) -> bool:
         """Returns False if nothing was written, because others had written first."""
-        events, meta = list(self._unsent), self._unsent_meta
-        records = [*([{"meta": meta}] if meta else []), *map(self._record, events), *extra]
-        if news := self._log.append(records):
+        events, hidden, meta = list(self._unsent), list(self._unsent_hidden), self._unsent_meta
+        records = [*([{"meta": meta}] if meta else []), *map(self._record, events)]
+        if news := self._log.append([*records, *({"hidden": turns} for turns in hidden), *extra]):
             self._read(news, events)
             return False
+        for _ in hidden:
+            self._unsent_hidden.popleft()
         for _ in events:
             self._stored(self._unsent.popleft())
         if self._unsent_meta is meta:
@@ -156,6 +179,8 @@ class Journal:
                 self._ceiling = record["next_id"]
             elif "meta" in record:
                 self.meta = record["meta"]
+            elif "hidden" in record:
+                self._new_hidden.append(record["hidden"])
             elif "event" in record:
                 self._stored(event := Event.model_validate(record["event"]))
                 if (event.id, event.time) not in own:
