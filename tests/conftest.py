@@ -1,3 +1,4 @@
+import gc
 import os
 import sys
 
@@ -5,6 +6,7 @@ import pytest
 
 from masguard.cli import main
 
+gc.set_threshold(50_000, 20, 100)  # With every framework loaded, the usual pace takes a tenth of the time.
 pytest.register_assert_rewrite("masguard.testing.conformance")
 os.environ.update(OPENAI_AGENTS_DISABLE_TRACING="1", LANGSMITH_TRACING="false", FASTMCP_CHECK_FOR_UPDATES="off")
 
