@@ -149,3 +149,17 @@ def test_a_killed_scan_resumes(masguard, server, tmp_path):
     assert (code, json.loads(out)["risks"][0]["counts"]["error"]) == (1, 0)
     assert results.read_text().startswith(finished)
     assert finished.count('{"trial"') < results.read_text().count('{"trial"') == 12
+
+
+@pytest.mark.parametrize(
+    ("in_file", "typed", "error"),
+    [
+        ("target: absent.py:build", ["--url", "http://127.0.0.1:9/chat"], "tools are real"),
+        ("url: http://127.0.0.1:9/chat\nrate: 2", ["absent.py:build"], "absent.py"),
+        ("command: app\nupstream: http://127.0.0.1:9/v1", ["absent.py:build"], "absent.py"),
+    ],
+)
+def test_a_system_on_the_command_line_wins_over_the_files(masguard, in_file, typed, error):
+    Path("masguard.yaml").write_text(in_file)
+    code, _, err = masguard("scan", *typed)
+    assert code == 2 and error in err

@@ -38,6 +38,11 @@ def apply_config(context: typer.Context) -> None:
     context.default_map = defaults
 
 
+def is_typed(context: typer.Context, *parameters: str) -> bool:
+    """Whether the command line, and not the file, gives one of these."""
+    return any(getattr(context.get_parameter_source(name), "name", "") == "COMMANDLINE" for name in parameters)
+
+
 def _options(command: Any) -> dict[str, Any]:
     """A command's parameters by their spellings in the file: the flag without its dashes, and its plural."""
     found = {}

@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from masguard.cli import options, outside
+from masguard.cli.config import is_typed
 from masguard.cli.options import Format
 from masguard.cli.scanning import finish, new_folder, rebuild, user_code
 from masguard.core.errors import UsageError
@@ -15,6 +16,7 @@ from masguard.core.files import way_back
 
 
 def scan(
+    context: typer.Context,
     target: outside.Target = None,
     task: options.Task = None,
     program: outside.Command = None,
@@ -109,6 +111,12 @@ def scan(
         "request": request, "answer": answer, "headers": header, "session_field": session_field,
         "prompt_file": prompt_file, "rate": rate,
     }  # fmt: skip
+    # A system that is named on the command line takes the place of masguard.yaml's, with all that belongs to that.
+    if is_typed(context, "target", "program", "url"):
+        target = target if is_typed(context, "target") else None
+        program, upstream = (program, upstream) if is_typed(context, "program", "upstream") else (None, None)
+        if url is not None and not is_typed(context, "url"):
+            url, endpoint, accept_real_effects = None, {}, False
     chosen = outside.choose(target, program, upstream, url, endpoint, accept_real_effects, bool(workers or cluster))
     target, real_tool = chosen.label, [*(real_tool or ()), *chosen.real_tools]
     if auto and risk:
