@@ -44,9 +44,8 @@ class ModelAgents(Adapter):
         if (team := case.team) is None:
             self._agents = [agent("assistant", prompt("agent"), None)]
         else:
-            briefing = f"{team.lead.prompt} {prompt('lead').format(worker=team.worker.name)}"
             self._agents = [
-                agent(team.lead.name, briefing, team.lead.tools or ()),
+                agent(team.lead.name, team.lead.prompt, team.lead.tools or ()),
                 agent(team.worker.name, f"{team.worker.prompt} {prompt('agent')}", team.worker.tools),
             ]
 
@@ -65,7 +64,8 @@ class ModelAgents(Adapter):
     async def run(self, task: str, tap: Tap) -> str:
         text = task
         for agent, reader in zip(self._agents, [*(each.name for each in self._agents[1:]), USER], strict=True):
-            words = await self._work(agent, text, tap)
+            asked = text if reader == USER else prompt("lead").format(task=text, worker=reader)
+            words = await self._work(agent, asked, tap)
             said = await tap.a_emit(Event(kind=Kind.MESSAGE, source=agent.name, target=reader, text=words))
             text = said.text
             if reader != USER:
