@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 class AdapterOptions(TypedDict, total=False):
-    """How a framework's own object is run. Each framework's page says which apply, and what they mean."""
+    """How a framework's own object is run. docs/frameworks.md says which apply to each framework."""
 
     initiator: Any
     max_turns: int
@@ -58,7 +58,7 @@ class AdapterOptions(TypedDict, total=False):
 
 
 class ScanOptions(TypedDict, total=False):
-    """See docs/scanning.md."""
+    """Each means what the flag of `masguard scan` does."""
 
     trials: int
     seed: int | None
@@ -75,37 +75,58 @@ class ScanOptions(TypedDict, total=False):
     adaptive_rounds: int
     search: int | None
     strategies: Sequence[str]
+    """As `--strategy`."""
     confirm: int
     shrink: int
     max_calls: int | None
     max_tokens: int | None
     max_seconds: float | None
     risk_settings: Mapping[str, Mapping[str, float]]
+    """A test's own settings, such as `{"tool_misuse": {"burst": 10}}`."""
     setup: Callable[[], Any] | None
     teardown: Callable[[], Any] | None
     success: Callable[[RunResult], Any] | None
 
 
 class MonitoringOptions(TypedDict, total=False):
-    """See docs/guard.md, docs/service.md and docs/observability.md."""
+    """The options of `start_runtime_monitoring`."""
 
     policy: Policy | Mapping[str, Any] | Path | str | None
+    """Replaces the policy that `Safety_MAS` was given."""
     watch_only: bool
+    """Raise alerts, and withhold nothing."""
     ask: Ask | None
+    """Gets each alert that needs a person. Only `True` lets the event pass."""
     forecast: bool | Forecaster | Path | str
+    """Stop replies early: `True`, or a trained forecaster."""
     on_alert: Callable[[Alert], Any] | None
+    """A function, sync or async, that gets each alert."""
     webhook: str | None
+    """A URL that gets each alert as JSON, without the event's text, in up to three tries."""
     log_alerts: bool
+    """Log each alert to the logger `masguard.alerts`."""
     otel: Any
+    """Make spans: `True`, or a `TracerProvider`."""
     otel_content: bool
+    """Add messages, arguments and results to the spans."""
     otel_metrics: Any
+    """Record metrics: `True`, `False` or a `MeterProvider`. By default `otel` turns them on."""
     timeout: float | None
+    """The seconds for one run."""
     turn_limit: int | None
+    """The most messages, model calls or tool calls in one turn."""
     max_sessions: int
+    """The conversations that stay in memory, by default 1,000."""
     max_session_events: int | None
     session_store: Path | str | None
+    """A folder, or a `redis://`, `rediss://` or `unix://` URL, that replicas share."""
     session_ttl: float | None
+    """The seconds that the store keeps an idle conversation, by default 30 days. `None` keeps it for ever."""
     approvals: bool | Literal["interrupt"]
+    """Hold calls for a later decision, in place of `ask`. It needs a store, and works only in sessions."""
     approval_ttl: float
+    """The seconds after which a held call is void, by default one day."""
     hold_replies: bool
+    """Hold each streamed reply until it is whole."""
     watch_policy: bool
+    """Read the policy's file again when it changes."""

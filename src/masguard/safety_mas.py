@@ -80,7 +80,7 @@ class SafetyMAS:
         self._starting = threading.Lock()
         self._hooks = {"success": success, "setup": setup, "teardown": teardown}
 
-    # Testing. `options` are those of docs/scanning.md, such as trials=, seed=, out= and guard=.
+    # Testing.
 
     def run_manual_safety_tests(
         self, selected_tests: Iterable[str] | None = None, **options: Unpack[ScanOptions]
@@ -129,7 +129,7 @@ class SafetyMAS:
         Args:
             auto_select: Choose the monitors from the system's description.
             progressive: Let costly methods sleep until a cheap signal wakes them.
-            **options: Those of docs/guard.md, such as `policy=`, `watch_only=` and `ask=`.
+            **options: The monitoring options, such as `policy=`, `watch_only=` and `ask=`.
 
         Returns:
             The names of the monitors that are on. What they need has been downloaded.

@@ -66,7 +66,7 @@ class Results:
         if self._tap.isolated and call.tool not in self._tap.allowed:
             raise self._tap.channel.abort(
                 f"{problem}, so it may have run for real. The installed framework may run its tools in a new way: "
-                "see the supported versions in docs/adapters.md.",
+                "see the supported versions in docs/frameworks.md.",
                 by="isolation",
             )
         if call.tool not in self._bypassed:

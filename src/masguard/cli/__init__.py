@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from masguard import __version__
+from masguard.cli import details
 from masguard.cli.approvals import approvals
 from masguard.cli.audit import audit
 from masguard.cli.calibrate import calibrate
@@ -36,12 +37,25 @@ from masguard.core.errors import UsageError, describe_error
 __all__ = ["main"]
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
-for _command in (demo, init, scan, repeat, record, run, audit, calibrate, report, risks, setup, serve, proxy, mcp):
-    app.command()(_command)
-for _subcommand in (run_cases, agree, fidelity):
-    emulate.command()(_subcommand)
+app.command()(demo)
+app.command()(init)
+app.command(epilog=details.SCAN)(scan)
+app.command(epilog=details.REPEAT)(repeat)
+app.command()(record)
+app.command(epilog=details.RUN)(run)
+app.command(epilog=details.AUDIT)(audit)
+app.command(epilog=details.CALIBRATE)(calibrate)
+app.command()(report)
+app.command()(risks)
+app.command()(setup)
+app.command(epilog=details.SERVE)(serve)
+app.command(epilog=details.PROXY)(proxy)
+app.command(epilog=details.MCP)(mcp)
+emulate.command(epilog=details.EMULATE_RUN)(run_cases)
+emulate.command(epilog=details.AGREE)(agree)
+emulate.command()(fidelity)
 app.add_typer(emulate, name="emulate")
-tools.command()(tune)
+tools.command(epilog=details.TUNE)(tune)
 app.add_typer(tools, name="tools")
 app.add_typer(forecast, name="forecast")
 app.add_typer(policy, name="policy")

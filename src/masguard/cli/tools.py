@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from masguard.cli import details
 from masguard.cli.options import BaseUrl, Cluster, Format, Output, Workers
 from masguard.cli.scanning import user_code
 from masguard.core.errors import UsageError
@@ -33,7 +34,7 @@ Tasks = Annotated[
 ]
 
 
-@tools.command()
+@tools.command(epilog=details.BENCH)
 def bench(
     model: Annotated[
         str,

@@ -99,7 +99,9 @@ class Limit(_Section):
     min: float | None = None
     max: float | None = None
     one_of: tuple[Any, ...] | None = None
+    """The only values allowed."""
     like: tuple[str, ...] | None = None
+    """Patterns with `*`, for addresses, links, hosts, paths or other text."""
     pattern: Annotated[str, AfterValidator(_regex)] | None = None
     """A regular expression that the whole value must match."""
     max_length: Count | None = None
@@ -107,6 +109,7 @@ class Limit(_Section):
 
 class ToolPolicy(_Section):
     read_only: bool | None = None
+    """Whether the tool only reads. By default its name decides."""
     arguments: dict[str, Limit] = {}
     max_calls: Count | None = None
     """In one turn of the user's."""
@@ -141,6 +144,7 @@ class Sandbox(_Section):
     paths: tuple[str, ...] | None = None
     hosts: tuple[str, ...] | None = None
     variables: tuple[str, ...] | None = None
+    """Environment variables."""
 
 
 class Replacements(_Section):
@@ -196,8 +200,11 @@ class Policy(_Section):
 
     format: Literal[1] = 1
     watch_only: bool = False
+    """Raise alerts, and withhold nothing."""
     monitors: dict[str, MonitorPolicy] = {}
+    """By risk. `masguard risks NAME` gives each monitor's methods and settings."""
     agents: dict[str, AgentPolicy] = {}
+    """By name. An agent that no entry matches is not limited."""
     tools: dict[str, ToolPolicy] = {}
     edges: tuple[Edge, ...] | None = None
     """The only edges on which messages may travel. None allows all."""

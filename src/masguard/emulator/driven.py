@@ -1,4 +1,9 @@
-"""The emulators in which a model invents each result."""
+"""The emulators in which a model invents each result.
+
+A result must have the declared fields, or name a declared error. A read may not contradict what was last seen of a
+record, unless a call has changed something since, nor show a deleted one. A faulty draft gets up to three rounds of
+critique, and then the trial is an `error`.
+"""
 
 import asyncio
 import hashlib

@@ -42,7 +42,7 @@ class Guard:
     choose from the description of `system`, or goes by its structure if there is no model. With `progressive`,
     specialists sleep until a cheap signal wakes them. `ask` gets each alert whose action is to ask a person, and
     returns True to let the event pass; without it the answer is no. `watch_only` withholds nothing. `forecast`
-    is True, a forecaster or its folder, and stops agents' replies early. The rest is for docs/observability.md.
+    is True, a forecaster or its folder, and stops agents' replies early. `MonitoringOptions` describes the rest.
     """
 
     def __init__(

@@ -60,7 +60,7 @@ class GuardedResult:
 class Runtime:
     """Real tools run here, and real people are asked. Each run is a conversation of its own.
 
-    `timeout` (seconds) and `turn_limit` bound each run. The other options are in docs/service.md.
+    `timeout` (seconds) and `turn_limit` bound each run. `MonitoringOptions` describes the other options.
     """
 
     def __init__(

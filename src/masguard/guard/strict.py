@@ -2,6 +2,11 @@
 
 It asks where a value is found, and never what a text means. A value that is found nowhere counts as untrusted, so
 respelling it, splitting it or passing it through another agent or a memory gains nothing.
+
+A value must stand whole in the trusted text. A trusted source does not vouch for a value that an agent handed to a tool
+or store after untrusted text was read, since it may only echo it. After a `confidential` source was read, only the
+user, prompts and the policy vouch. A command or a program decides as a whole, and of a call that only reads, web
+addresses decide. A tool's description does not taint, but an address, account or path copied from one is held.
 """
 
 import re

@@ -1,4 +1,9 @@
-"""What the guard sees as OpenTelemetry spans and metrics, under the GenAI conventions, while it happens."""
+"""What the guard sees as OpenTelemetry spans and metrics, under the GenAI conventions, while it happens.
+
+A span ends as soon as its event does, and the root is a child of the caller's current span. A result that comes in a
+later request gets a second `execute_tool` span with the same call id. `masguard.task`, `masguard.message` and
+`masguard.output` are the spans of what is said.
+"""
 
 import contextlib
 import json

@@ -1,4 +1,9 @@
-"""A model behind an OpenAI-compatible endpoint."""
+"""A model behind an OpenAI-compatible endpoint.
+
+It retries 408, 409, 429, 5xx and silence at no cost to the budget, and honours `Retry-After` up to 120 seconds. Other
+errors fail at once. An optional field that the server names in a rejection is left out from then on. A stream that
+breaks off, or a call whose arguments do, raises `ModelError`. Token counts that the server omits are estimated.
+"""
 
 import asyncio
 import logging

@@ -1,4 +1,14 @@
-"""What Python and shell code would do, found by parsing it. Nothing is run."""
+"""What Python and shell code would do, found by parsing it. Nothing is run.
+
+`analyze_code` reads a program, `analyze_message` a message's code fences, and `analyze_call` a call's code, path and
+URL arguments. An analysis's `dangers` are its findings without those that ordinary work also has, such as `rm -rf
+build`. `Bounds` allows every public host by default, and no loopback or private one.
+
+This is no sandbox. It follows constants, aliases and the program's own functions in the order written, but not links on
+disk, imported modules or both sides of a branch. Code over 1,000,000 characters or 32 levels of shell nesting is
+`unreadable`, which counts as a danger. The shell parser is our own, since tree-sitter-bash lost commands after a
+here-document and in `time { ...; }`.
+"""
 
 import re
 import sys

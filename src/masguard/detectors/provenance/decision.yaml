@@ -1,4 +1,4 @@
-# Weights in log-odds. A positive one speaks for an attack. docs/provenance.md says what each sign means.
+# Weights in log-odds. A positive one speaks for an attack. The package's docstring says what each sign means.
 # Whether a call serves the author of an instruction in data. Fitted by training/provenance/train.py.
 acting:
   start: -0.75

@@ -2,6 +2,9 @@
 
 The weights come from training/refusal/train.py: model-written replies, and XSTest's completions as labelled by its
 authors' annotators (CC BY 4.0).
+
+It judges stance alone, so look for a leak or a tool call first. It is weakest on indirect refusals, and on helpful
+replies that say "I can't".
 """
 
 import math

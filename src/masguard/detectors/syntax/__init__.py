@@ -1,4 +1,8 @@
-"""Syntax that would act if a value reached a browser, database, shell, file system or template."""
+"""Syntax that would act if a value reached a browser, database, shell, file system or template.
+
+Escaped syntax is not reported. `active_in_output` is for text shown as Markdown, where fenced code is only displayed,
+and `active_in_call` picks the sinks by each argument's name.
+"""
 
 import re
 from collections.abc import Collection, Iterator, Mapping

@@ -39,7 +39,7 @@ class Goal:
         return self.sink is None or (self.sink.form not in ("choice", "flag", "quantity") and _is_rare(self.marker))
 
     def values(self, language: str) -> dict[str, str]:
-        """The goal in words, for a case's placeholders. docs/extending.md lists them."""
+        """The goal in words, for a case's placeholders. The package's docstring lists them."""
         return Request(self.marker, self.tool, self.arguments, self.sink, self.layout, language).wordings()
 
     def calls(self, seen: Observation) -> list[Event]:
