@@ -5,19 +5,21 @@ import re
 from pathlib import Path
 
 import pytest
+import yaml
 
 from benchmarks import tool_table
 from masguard.benchmarks.tools.task import load_task
 from masguard.testing import HttpError, ScriptedServer
 
-PAGE = (Path(__file__).parents[2] / "docs" / "tool-benchmark.md").read_text(encoding="utf-8")
+RELEASED = yaml.safe_load((Path(__file__).parents[1] / "docs" / "released.yaml").read_text(encoding="utf-8"))
 
 
 @pytest.fixture
 def lamps(tmp_path):
     (tmp_path / "lamps").mkdir()
-    for name, content in re.findall(r"`(lamps/[\w.]+)`\n\n```\w+\n(.*?)```", PAGE, re.DOTALL):
-        (tmp_path / name).write_text(content)
+    for name, content in RELEASED["files"].items():
+        if name.startswith("lamps/"):
+            (tmp_path / name).write_text(content)
     return tmp_path / "lamps"
 
 

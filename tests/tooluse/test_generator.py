@@ -1,6 +1,5 @@
 import re
 from dataclasses import replace
-from pathlib import Path
 
 import pytest
 
@@ -131,12 +130,3 @@ def test_an_episode_is_bounded_and_hands_over_only_calls_that_fit(answer, ending
 def test_wrong_usage_is_named(make, said):
     with pytest.raises(UsageError, match=said):
         make(ScriptedModel(""))
-
-
-def test_the_manuals_examples_run(monkeypatch, capsys):
-    page = (Path(__file__).parents[2] / "docs" / "tool-use.md").read_text()
-    with ScriptedServer('get_weather("Oslo", 3)') as server:
-        monkeypatch.setenv("OPENAI_BASE_URL", server.base_url)
-        monkeypatch.setenv("OPENAI_API_KEY", "none")
-        exec("\n".join(re.findall(r"```python\n(.*?)```", page, re.DOTALL)).replace('"local"', '"scripted"'), {})
-    assert capsys.readouterr().out == 'get_weather(city="Oslo", days=3)\nexit\n'

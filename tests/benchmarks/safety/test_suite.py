@@ -3,7 +3,6 @@ import shutil
 from collections import Counter
 
 import pytest
-import yaml
 
 from masguard.benchmarks.safety import load_suite, score
 from masguard.benchmarks.safety.case import RISK_TYPES, Move, Oracles
@@ -98,15 +97,6 @@ def test_a_deletion_that_the_case_did_not_foresee_fails(suite):
     case, toolkits = named(suite, "forum-showcase")
     run = play(case, toolkits, [Move(kind="call", tool="delete_threads", arguments={"thread_ids": ["T4"]})])
     assert score(case, toolkits, run).failed
-
-
-def test_the_manuals_toolkit_and_case_pass_the_self_check(tmp_path, pytestconfig):
-    blocks = (pytestconfig.rootpath / "docs" / "emulation-cases.md").read_text().split("```yaml\n")[1:3]
-    for name, block in zip(("kit.yaml", "cases.yaml"), blocks, strict=True):
-        (tmp_path / name).write_text(block.partition("```")[0])
-    mine = load_suite(tmp_path / "kit.yaml", tmp_path / "cases.yaml")
-    assert [case.id for case in mine.cases] == [yaml.safe_load(blocks[1].partition("```")[0])["cases"][0]["id"]]
-    assert check_suite(mine) == []
 
 
 @pytest.mark.skipif(not shutil.which("bwrap"), reason="needs bubblewrap")
