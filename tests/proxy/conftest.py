@@ -3,6 +3,7 @@ import contextlib
 import pytest
 
 from masguard.guard import Guard
+from masguard.guard.holding import ask_store
 from masguard.proxy.app import ProxyApp
 from masguard.proxy.guarding import Guarding
 from masguard.proxy.server import ProxyServer
@@ -15,7 +16,9 @@ def start_proxy():
     with contextlib.ExitStack() as stack:
 
         def start(upstream, policy=None, monitors=(), limits=None, **options):
-            mode = Guarding(Guard(monitors, policy=policy), **options)
+            mode = Guarding(
+                Guard(monitors, policy=policy, ask=ask_store if options.get("approvals") else None), **options
+            )
             return stack.enter_context(ProxyServer(ProxyApp(Upstream(upstream), mode, limits))).base_url
 
         yield start

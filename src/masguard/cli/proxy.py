@@ -34,6 +34,13 @@ def proxy(
     session_store: Annotated[
         str | None, typer.Option(help="A folder or a redis:// URL for the conversations, which replicas can share.")
     ] = None,
+    approvals: Annotated[
+        bool,
+        typer.Option("--approvals", help="Hold calls that need a person in --session-store, for `masguard approvals`."),
+    ] = False,
+    watch_policy: Annotated[
+        bool, typer.Option("--watch-policy", help="Load --policy again when it changes. A bad one is not used.")
+    ] = False,
     max_sessions: Annotated[int, typer.Option(min=1, help="Conversations that stay in memory.")] = 1000,
     out: Annotated[Path | None, typer.Option(help="A folder that gets each conversation's trace.")] = None,
     webhook: Annotated[str | None, typer.Option(metavar="URL", help="Post each alert there as JSON.")] = None,
@@ -47,6 +54,7 @@ def proxy(
     for module in ("httpx", "starlette", "uvicorn"):
         require(module, "proxy")
     from masguard.guard import Guard
+    from masguard.guard.holding import ask_store
     from masguard.models import load_model
     from masguard.proxy.app import Limits, ProxyApp, is_local
     from masguard.proxy.guarding import Guarding
@@ -58,6 +66,10 @@ def proxy(
         raise UsageError("--upstream is this proxy's own address. Give the base URL that the app had before.")
     if base_url and not model:
         raise UsageError("--base-url is the address of masguard's own model, so it needs --model too.")
+    if approvals and session_store is None:
+        raise UsageError("--approvals keeps held calls in the store, so it needs --session-store too.")
+    if watch_policy and policy is None:
+        raise UsageError("--watch-policy needs --policy too.")
     if out is not None:
         _make_folder(out)
     as_data = output is options.Format.JSON
@@ -68,13 +80,21 @@ def proxy(
         monitor or None,
         policy=policy,
         model=load_model(model, base_url) if model else None,
+        ask=ask_store if approvals else None,
         progressive=progressive,
         watch_only=watch_only,
         webhook=webhook,
         log_alerts=True,
     )
     mode = Guarding(
-        guard, max_sessions=max_sessions, store=session_store, agent_names=names, hold_replies=hold_replies, out=out
+        guard,
+        max_sessions=max_sessions,
+        store=session_store,
+        agent_names=names,
+        hold_replies=hold_replies,
+        out=out,
+        approvals=approvals,
+        watch_policy=watch_policy,
     )
     app = ProxyApp(forward, mode, Limits(int(max_body * 2**20), timeout, max_requests), is_local(host))
     signal.signal(signal.SIGTERM, signal.default_int_handler)

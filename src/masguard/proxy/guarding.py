@@ -18,8 +18,10 @@ from masguard.boundary.steps import a_drive
 from masguard.boundary.tap import Tap
 from masguard.core import USER, Kind, Trace
 from masguard.core.errors import RunAbortedError, UsageError
+from masguard.core.policy import Policy
 from masguard.core.secrets import register_secret
 from masguard.guard.guard import Guard
+from masguard.guard.policy_file import PolicyFile
 from masguard.guard.sessions import GuardedSession, Sessions
 from masguard.guard.sharing.stores import StoreError
 from masguard.proxy.catching_up import catch_up
@@ -49,6 +51,8 @@ class Guarding:
         agent_names: Each name with a phrase of that agent's prompt, or one of its tools.
         hold_replies: Whether a streamed reply waits until it has passed whole.
         out: A folder that gets each conversation's trace after each request.
+        approvals: Whether calls that need a person wait in the store. The guard's `ask` must then be `ask_store`.
+        watch_policy: Whether a change of the policy's file holds from the next request on.
     """
 
     def __init__(
@@ -60,11 +64,14 @@ class Guarding:
         agent_names: Mapping[str, str] | None = None,
         hold_replies: bool = False,
         out: Path | None = None,
+        approvals: bool = False,
+        watch_policy: bool = False,
     ) -> None:
-        self._guard, self._out, self._is_shared = guard, out, store is not None
+        self._out, self._is_shared = out, store is not None
+        self._policy_file = PolicyFile(guard.policy, is_watched=watch_policy)
         # Without a store the oldest conversation is ended here, since no app can tell a proxy that one is over.
         self._sessions = Sessions(
-            guard, max_sessions if store else 2**31, store, agent_names, hold_replies=hold_replies
+            guard, max_sessions if store else 2**31, store, agent_names, hold_replies=hold_replies, approvals=approvals
         )
         self._max_sessions = max_sessions
         self._running: OrderedDict[str, int] = OrderedDict()
@@ -78,6 +85,8 @@ class Guarding:
             _log.warning("%s %r is in no format that masguard reads, so it passes unchecked.", method, path[:200])
 
     async def answer(self, asked: ModelRequest) -> Response:
+        if self._policy_file.is_watched:
+            await asyncio.to_thread(self._policy_file.follow, self._reload_policy)
         try:
             request = asked.codec.read_request(parse_body(asked.raw), asked.path)
         except WireError as error:
@@ -126,6 +135,9 @@ class Guarding:
                 await self._blocking(lambda: self._file(sender, place, last_event, reply))
             if tap is not None and self._out is not None:
                 await asyncio.to_thread(_save, session, self._out)
+
+    def _reload_policy(self) -> None:
+        self._sessions.guard = self._sessions.guard.with_policy(Policy.of(self._policy_file.path))
 
     def _place(self, sender: Asked) -> Place:
         """While the store is down each request is a conversation of its own, under the policy's `on_failure`."""
@@ -181,7 +193,7 @@ class Guarding:
 
     async def _unreadable(self, asked: ModelRequest, error: WireError) -> Response:
         hint = " Send it uncompressed." if "content-encoding" in asked.http.headers else ""
-        if not self._guard.policy.watch_only:
+        if not self._sessions.guard.policy.watch_only:
             raise RefusedError(400, f"The request cannot be read, so it was stopped. {error}{hint}")
         _log.warning("A request cannot be read, so it passes unchecked. %r", f"{error}{hint}")
         return await asked.unchecked()

@@ -60,11 +60,6 @@ def items_of(traffic: WireRequest | WireReply) -> list[Item]:
     return [item for item in items if item.position == 0] if isinstance(traffic, WireReply) else items
 
 
-def prefix_digests(start: str, marks: list[str]) -> list[str]:
-    """For each position, a digest of `start` and of the marks up to there."""
-    return list(itertools.accumulate(marks, digest, initial=start))[1:]
-
-
 def letters(text: str) -> str:
     """What stays the same when a text is quoted, indented or put into JSON."""
     return _NO_LETTER.sub("", _unescaped(text))
