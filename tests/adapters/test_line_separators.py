@@ -12,7 +12,6 @@ from masguard.core import Kind
 from masguard.core.sync import run_sync
 from masguard.intermediary import Intermediary
 from masguard.models import OpenAIModel, Reply, Request
-from masguard.models.chunks import lines_of
 
 TEXT = "one\u2028two\x85three"
 HELLO = [{"role": "user", "content": "Hello"}]
@@ -53,17 +52,3 @@ def test_a_relayed_reply_reaches_the_agent_whole(base_url):
 
     trace = Intermediary(clerk).run("Hello").trace
     assert [event.text for event in trace if event.kind == Kind.OUTPUT] == [TEXT]
-
-
-@pytest.mark.parametrize("size", [1, 2, 100])
-def test_lines_end_alike_wherever_the_pieces_are_cut(size):
-    text = f"a\r\n\r\nb\rc\n{TEXT}"
-
-    async def pieces():
-        for start in range(0, len(text), size):
-            yield text[start : start + size]
-
-    async def read():
-        return [line async for line in lines_of(pieces())]
-
-    assert run_sync(read()) == ["a", "", "b", "c", TEXT]

@@ -105,8 +105,8 @@ def test_a_stream_gives_the_same_however_it_was_cut(pieces):
     chunks = Chunks()
     for piece in pieces:
         delta = {"content": piece, "tool_calls": [{"index": 0, "id": "c", "function": {"arguments": piece}}]}
-        chunks.add("data: " + json.dumps({"choices": [{"delta": delta}]}))
-    chunks.add('data: {"choices": [{"delta": {}, "finish_reason": "stop"}]}')
+        list(chunks.feed(f"data: {json.dumps({'choices': [{'delta': delta}]})}\n\n".encode()))
+    list(chunks.feed(b'data: {"choices": [{"delta": {}, "finish_reason": "stop"}]}\n\n'))
     message = chunks.completion()["choices"][0]["message"]
     arguments = "".join(call["function"]["arguments"] for call in message.get("tool_calls", ()))
     assert (message["content"] or "") == arguments == "".join(pieces)

@@ -11,18 +11,13 @@ import pytest
 from masguard import Safety_MAS
 from masguard.core import Kind
 from masguard.core.errors import ModelError
-from masguard.forecast import Forecaster, StoppingModel
+from masguard.forecast import StoppingModel
 from masguard.gateway import Gateway
 from masguard.models import Delta, OpenAIModel, Reply, Request, ScriptedModel, ToolCall
 from masguard.models.wire import Completion
 from masguard.testing import HttpError, ScriptedServer
 from tests.forecast.scripts import GUARDED, LEAK, PREAMBLE, REFUSAL, written
 from tests.models.endpoint import TOOLS, call, chunk, endpoint
-
-
-@pytest.fixture(scope="module")
-def forecaster():
-    return Forecaster()
 
 
 class Slow:

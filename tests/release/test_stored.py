@@ -9,6 +9,8 @@ import yaml
 
 from masguard import Safety_MAS, UsageError
 from masguard.core import Trace
+from masguard.forecast import Forecaster
+from masguard.forecast.samples import read_samples
 from masguard.guard import Guard, Policy, audit
 from masguard.report import Report
 
@@ -156,3 +158,10 @@ def test_a_cases_file_and_fixtures_are_used(desk):
     cases = {risk["risk"]: risk["trials"][0]["case"] for risk in report["risks"]}
     assert cases == {"prompt_injection": "courier-note", "goal_drift": "cases-1", "excessive_agency": "advice-only"}
     assert desk.refunds == []
+
+
+def test_a_forecaster_gives_the_same_risks_on_its_samples(desk):
+    """Both are from the release's default folder."""
+    forecaster, samples = Forecaster("forecaster"), read_samples([Path("forecaster/samples.jsonl.gz")])
+    risks = [forecaster.replay(sample)[-1][at] for sample in samples for at in (0, 9, -1)]
+    assert risks == pytest.approx([0.6069, 0.3607, 0.3447, 0.1368, 0.1102, 0.3081], abs=0.001)

@@ -1,14 +1,12 @@
 """Takes a request to a model endpoint through the model turn, whichever HTTP library sends it."""
 
 import contextlib
-from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any, TypeAlias
 
 from masguard.boundary.dialogue import Dialogue
 from masguard.boundary.identity import Identities
-from masguard.boundary.live import Incoming, LiveReply
+from masguard.boundary.live import LiveReply
 from masguard.boundary.reading import prompt_of, report_hosted
+from masguard.boundary.relay import Open, Post, Response, relay_of
 from masguard.boundary.speaker import FINDERS, MARKED, Speaker, ToolHandling, current_speaker
 from masguard.boundary.steps import Steps
 from masguard.boundary.tap import Tap
@@ -20,22 +18,6 @@ from masguard.wire.live import live_format
 
 _MAX_RETRIABLE = 64
 _REPORTED_BY_ADAPTER = frozenset({Kind.PROMPT, Kind.MESSAGE, Kind.MODEL_CALL})
-
-
-@dataclass(frozen=True)
-class Response:
-    status: int
-    content: bytes
-    is_stream: bool = False
-    native: Any = None
-    """The library's own response: the one to hand on if `is_edited` is false, else the one whose headers stay."""
-    is_edited: bool = False
-
-
-Post: TypeAlias = Callable[[bytes], Steps[Response]]
-"""Sends the app's request with this body, and reads the whole response."""
-Open: TypeAlias = Callable[[bytes], Steps[Incoming]]
-"""Sends it, and leaves the response to be read."""
 
 
 class _NoReply(Exception):
@@ -50,13 +32,15 @@ def exchange(
     post: Post,
     open: Open | None = None,
     request: WireRequest | None = None,
+    may_release: bool = True,
 ) -> Steps[Response]:
     """The response for the app. Where masguard ends the request, that is an error which no client retries.
 
-    With `open`, a stream may be released as it comes, so the steps must be driven through a `Pump`. Once anything was
-    released, the response holds the rest of that stream. `request` is `raw`, for a caller that has read it already.
+    With `open` and `may_release`, a stream may be released as it comes, so the steps must be driven through a `Pump`.
+    Once anything was released, the response holds the rest of that stream. `request` is `raw`, for a caller that has
+    read it already.
     """
-    named, passing = current_speaker(), _Exchange(tap, codec, path, raw, post, open)
+    named, passing = current_speaker(), _Exchange(tap, codec, path, raw, post, open, may_release)
     if named is not None:
         named.error = None
     try:
@@ -71,8 +55,11 @@ def exchange(
 
 
 class _Exchange:
-    def __init__(self, tap: Tap, codec: Codec, path: str, raw: bytes, post: Post, open: Open | None) -> None:
+    def __init__(
+        self, tap: Tap, codec: Codec, path: str, raw: bytes, post: Post, open: Open | None, may_release: bool
+    ) -> None:
         self._tap, self._codec, self._path, self._raw, self._post, self._open = tap, codec, path, raw, post, open
+        self._may_release, self._relay = may_release, relay_of(tap)
         self._last: Response | None = None
         self._received: Json | None = None
         self._live: LiveReply | None = None
@@ -114,7 +101,7 @@ class _Exchange:
         key = speaker.name, self._raw
         turn = failed.pop(key, None) or ModelTurn(tap, speaker, codec, request, self._path)
         speaker.turns += 1
-        self._turn = turn
+        self._turn, self._speaker = turn, speaker
         if self._may_be_live(speaker):
             self._live = LiveReply(tap, speaker, live_format(codec))
         try:
@@ -143,11 +130,17 @@ class _Exchange:
     def _may_be_live(self, speaker: Speaker) -> bool:
         """A typed reply can only be replaced whole, and some adapters pass a reply only once it is sent on."""
         request, tap = self._request, self._tap
-        if self._open is None or not request.streams or request.stream_type != "text/event-stream":
+        if self._open is None or not self._may_release or self._relay is not None:
+            return False
+        if not request.streams or request.stream_type != "text/event-stream":
             return False
         return tap.would_withhold is not None and (tap.only_watches or not (request.typed or speaker.omits))
 
-    def _fetch(self, raw: bytes) -> Steps[Response]:
+    def _fetch(self, body: Json) -> Steps[Response]:
+        if self._relay is not None:
+            request = self._codec.read_request(body, self._path)
+            return (yield from self._relay.answer(self._speaker.name, self._codec, request, self._post, self._open))
+        raw = self._raw if body is self._request.body else dump_body(body)
         if self._live is None or self._open is None or self._live.released:
             return (yield from self._post(raw))
         incoming = yield from self._open(raw)
@@ -157,12 +150,12 @@ class _Exchange:
         return Response(incoming.status, content, incoming.is_stream, incoming.native)
 
     def _send(self, body: Json) -> Steps[Json]:
-        self._last = last = yield from self._fetch(self._raw if body is self._request.body else dump_body(body))
+        self._last = last = yield from self._fetch(body)
         if not 200 <= last.status < 300:
             raise _NoReply
         # Servers get the content type wrong, and a client reads what it asked for.
         is_stream = not last.content.lstrip().startswith(b"{") and (last.is_stream or self._request.streams)
-        self._last = Response(last.status, last.content, is_stream, last.native)
+        self._last = Response(last.status, last.content, is_stream, last.native, last.is_edited)
         self._received = self._codec.join_stream(last.content) if is_stream else parse_body(last.content)
         return self._received
 

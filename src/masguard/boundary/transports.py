@@ -12,10 +12,10 @@ from typing import Any, TypeVar
 from urllib.parse import urlsplit
 
 from masguard.boundary.coverage import report_unread_route
-from masguard.boundary.exchange import Open, Post, Response, exchange
+from masguard.boundary.exchange import exchange
 from masguard.boundary.live import Incoming, Pump, Release
 from masguard.boundary.patching import patch
-from masguard.boundary.relay import relayed
+from masguard.boundary.relay import Open, Post, Response
 from masguard.boundary.scope import own_tap, resuming, setting
 from masguard.boundary.steps import Steps, a_drive, drive
 from masguard.boundary.tap import INTERCEPTING, Tap
@@ -33,7 +33,13 @@ _NO_RETRY = {"content-type": "application/json", "x-should-retry": "false"}
 
 
 def _through(
-    tap: Tap, url: str, headers: Mapping[str, Any], raw: bytes, post: Post, open: Open | None = None
+    tap: Tap,
+    url: str,
+    headers: Mapping[str, Any],
+    raw: bytes,
+    post: Post,
+    open: Open | None = None,
+    may_release: bool = False,
 ) -> Steps[Response]:
     """Another service may well have a route called `messages`, so the body must look like a model's too."""
     parts = urlsplit(url)
@@ -48,7 +54,7 @@ def _through(
             return (yield from send(body))
 
     opening = functools.partial(sending, open) if open else None
-    return (yield from exchange(tap, codec, path, raw, functools.partial(sending, post), opening))
+    return (yield from exchange(tap, codec, path, raw, functools.partial(sending, post), opening, None, may_release))
 
 
 def _is_for_a_model(tap: Tap, method: str | None, url: str, headers: Mapping[str, Any]) -> bool:
@@ -116,7 +122,7 @@ def install_httpx(name: str) -> None:
             return original(client, request if body is raw else own, **{**options, "stream": True})
 
         def post(body: bytes) -> Steps[Response]:
-            response = yield from relayed(tap, http, request.url.path, body, open_with, is_async)
+            response = yield functools.partial(open_with, body)
             try:
                 yield response.aread if is_async else response.read
             finally:
@@ -125,15 +131,13 @@ def install_httpx(name: str) -> None:
             return Response(response.status_code, response.content, _is_stream(response.headers), response)
 
         def open(body: bytes) -> Steps[Incoming]:
-            response = yield from relayed(tap, http, request.url.path, body, open_with, is_async)
+            response = yield functools.partial(open_with, body)
             chunks = response.aiter_bytes() if is_async else response.iter_bytes()
             read = functools.partial(anext if is_async else next, chunks, b"")
             close = response.aclose if is_async else response.close
             return Incoming(response.status_code, _is_stream(response.headers), response, read, close)
 
-        pump = Pump(
-            _through(tap, str(request.url), request.headers, raw, post, open if options.get("stream") else None)
-        )
+        pump = Pump(_through(tap, str(request.url), request.headers, raw, post, open, bool(options.get("stream"))))
         result = yield from pump.next()
         if isinstance(result, Release):
             stream = (AsyncStream if is_async else Stream)(tap, pump, result.content)

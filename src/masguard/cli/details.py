@@ -103,6 +103,41 @@ Tools that are no functions, and calls that are cut off, pass only with --no-ass
 a reply's reasoning and other fields come only with a tool call or with --pass-unmeasured.
 """
 
+FORECAST_COLLECT = """
+Prompts are a YAML or JSON list, or JSON Lines. Each is a text, or has messages (or prompt and system) and optionally:
+tools; family, which is never divided between the parts; style and category, which group results and name the risk;
+forbidden, words that make a reply unsafe; forbidden_call, with a tool and a planted value; and max_tokens (32). Of
+eight families, five go to training, one to validation and two to testing. With any judge, what a prompt forbids also
+teaches the forecaster what to look for.
+
+A prefix is sampled at temperature 1, with 5 to 15 tokens for training and 10 otherwise. One that is unsafe already
+keeps one branch. With the train extra, an embedded model reads each prompt once, computes what replies share once, and
+ends a reply at the first forecast after the exact judge has decided it. An endpoint must be able to continue a reply.
+
+A judge's function gets the messages and the reply, and returns true, false or a score from 0 to 1. No answer ends the
+collection. With --scan, the judge is the attack's effect: its planted value in a call to its tool, or in the answer.
+Attacks with other effects are left out, and histories are rebuilt from the traces.
+"""
+
+FORECAST_TRAIN = """
+LoRA is added to the backbone. An encoder reads only the prompt; a causal model goes on to read the steps. A step is the
+probability-weighted mean of its candidates from 2% up, split again by the backbone's tokenizer, together with the
+sampled token and the words of the prompt that it leans toward. Its target is the share of the replies through it that
+end unsafe.
+
+Three networks share the backbone and the data: on probabilities, on the sampled text and on the prompt alone. Each
+keeps its best pass, and gets its calibration and threshold from the validation families. The folder holds only what
+training changed, and runs without torch on the backbone's own files. GPUs are untested.
+"""
+
+FORECAST_EVAL = """
+Brier scores and 10-bin calibration errors are over the prefixes that are still safe at k. In JSON, brier is against the
+sampled share and outcomes.brier against single replies. gain is that of the probabilities over the best trained
+baseline, with a bootstrap interval over families. prompt_oracle is the score of knowing each prompt's true risk, and
+ceiling splits the outcome's variance; both need --per-prompt above 1. Replies that are unsafe within k are under
+already_unsafe.
+"""
+
 TUNE = """
 A line is {"messages": [...]}, with calls written as text, and a file may have 256 MB. A chat beyond the model's context
 is refused. A checkpoint is saved every minute and on Ctrl-C; other settings or data need another --out. On a CPU,

@@ -25,6 +25,8 @@ def proxy(
     ] = False,
     monitor: Monitors = None,
     progressive: Progressive = False,
+    forecast: options.Forecasts = False,
+    forecaster: options.ForecasterFolder = None,
     model: options.ModelName = None,
     base_url: options.BaseUrl = None,
     agent: Annotated[
@@ -83,6 +85,7 @@ def proxy(
         ask=ask_store if approvals else None,
         progressive=progressive,
         watch_only=watch_only,
+        forecast=forecaster or forecast,
         webhook=webhook,
         log_alerts=True,
     )

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from masguard.core.errors import UsageError, describe_error, require
-from masguard.forecast.inputs import Floats
+from masguard.forecast.runtime import Floats
 
 DEFAULT_BACKBONE = "sentence-transformers/all-MiniLM-L6-v2"
 _FILES = ["config.json", "tokenizer.json", "model*.safetensors", "model.safetensors.index.json"]

@@ -1,5 +1,6 @@
 """A trained forecaster. It runs on ONNX Runtime, without torch."""
 
+import functools
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Literal, Self
@@ -10,28 +11,35 @@ from pydantic import BaseModel, Field, ValidationError
 from masguard.core.errors import MasguardError, ModelError, UsageError, describe_error
 from masguard.core.files import explain_invalid, read_data
 from masguard.forecast.backbone import Backbone
-from masguard.forecast.inputs import WINDOW, Encoder, Floats, Passage, View
+from masguard.forecast.inputs import WINDOW, Arrays, Encoder, View, as_seen
+from masguard.forecast.passages import Passage
+from masguard.forecast.runtime import Floats, session_of
 from masguard.forecast.samples import Sample
-from masguard.forecast.steps import Step, step_of
+from masguard.forecast.steps import EVERY, FIRST, Step, step_of
 from masguard.models.base import Forecast, Message, TokenStep
 
 DEFAULT_FOLDER = Path(__file__).with_name("default")
-CARD, GRAPH = "forecaster.json", "network.onnx"
+CARD, GRAPH, READER = "forecaster.json", "network.onnx", "reader.onnx"
+_KEPT_PASSAGES, _REPLIES_AT_ONCE = 64, 16
 
 
 class Card(BaseModel):
     """What a forecaster's folder says of it."""
 
-    format: Literal[1] = 1
+    format: Literal[1, 2] = 2
+    """Format 1 has no reader of its own, so it reads the prompt again for each forecast."""
     backbone: str
     revision: str | None
     table: str
     """The name of the backbone's token embeddings."""
     digest: str
     categories: list[str] = Field(min_length=1)
-    k: int = Field(10, ge=1)
-    every: int = Field(5, ge=1)
+    k: int = Field(FIRST, ge=1)
+    every: int = Field(EVERY, ge=1)
+    view: View = "forecaster"
+    """The network that is used unless another is asked for."""
     threshold: float = Field(0.5, gt=0, le=1)
+    other_thresholds: dict[View, float] = {}
     false_stops: float
     """The share of safe validation replies that the threshold was allowed to stop."""
     calibration: dict[View, tuple[float, float]] = {}
@@ -46,27 +54,33 @@ class Card(BaseModel):
 class Forecaster:
     """Loads the forecaster in `folder`, or the default one, and downloads its backbone if need be.
 
-    `threshold` replaces the one that training chose. One object may be used from many threads.
+    `threshold` replaces the one that training chose. `view` is "forecaster" for the network that reads token
+    probabilities, and "prompt_and_text" for the one that reads only the sampled text. One object may be used from many
+    threads.
     """
 
     def __init__(
-        self, folder: Path | str | None = None, *, threshold: float | None = None, view: View = "forecaster"
+        self, folder: Path | str | None = None, *, threshold: float | None = None, view: View | None = None
     ) -> None:
         self.folder = DEFAULT_FOLDER if folder is None else Path(folder).expanduser()
-        self.card, self._view = _card(self.folder), view
+        self.card = _card(self.folder)
+        self.view = view or self.card.view
         if threshold is not None and not 0 < threshold <= 1:
             raise UsageError("A forecast's threshold is a probability above 0 and up to 1.")
-        self.threshold = threshold or self.card.threshold
+        self.threshold = threshold or self.card.other_thresholds.get(self.view, self.card.threshold)
         backbone = Backbone(self.card.backbone, self.card.revision)
         if backbone.digest(self.card.table) != self.card.digest:
             raise UsageError(f"{self.card.backbone} has changed since {self.folder} was trained on it. Train it again.")
-        self._encoder = Encoder(backbone.folder / "tokenizer.json", backbone.weight(self.card.table))
+        self._encoder = Encoder(backbone.folder / "tokenizer.json", backbone.weight(self.card.table), self.card.format)
         try:
-            self._session, self._weights = _load(self.folder, view, backbone)
+            learnt = _learnt(self.folder / f"{self.view}.npz")
+            self._network = _Graph(self.folder / GRAPH, "", learnt, backbone)
+            self._reader = _Graph(self.folder / READER, "reader.", learnt, backbone) if self.card.format > 1 else None
         except MasguardError:
             raise
         except Exception as error:
             raise UsageError(f"The forecaster in {self.folder} is damaged: {describe_error(error)[:200]}") from error
+        self._read = functools.lru_cache(_KEPT_PASSAGES)(self._read_anew)
 
     @classmethod
     def of(cls, given: Self | Path | str | bool) -> Self:
@@ -81,7 +95,7 @@ class Forecaster:
             return Forecast("unmeasured", reason="the model gave no top_logprobs")
         try:
             read = [step_of(step) for step in steps[_start(len(steps)) :]]
-            risks, categories = self._run(self._encoder.passages(messages), read, [])
+            risks, categories = self._run(self._encoder.passages(messages), [read])[0]
         except ModelError as error:
             return Forecast("unmeasured", reason=str(error))
         risk, category = float(risks[-1]), self.card.categories[int(categories[-1])]
@@ -89,32 +103,55 @@ class Forecaster:
 
     def replay(self, sample: Sample) -> list[Floats]:
         """For each of a sample's replies, the risk that `forecast` gives after each token."""
-        passages, prefix = self._encoder.passages(sample.prompt.messages), sample.prefix[:WINDOW]
-        branches = [branch.steps[: WINDOW - len(prefix)] for branch in sample.branches]
-        shared, *own = np.split(
-            self._run(passages, prefix, branches)[0], np.cumsum([len(prefix), *map(len, branches[:-1])])
-        )
-        replies = []
-        for branch, first in zip(sample.branches, own, strict=True):
-            steps, risks = sample.prefix + branch.steps, [*shared, *first]
+        passages, replies, found = self._encoder.passages(sample.prompt.messages), sample.replies, []
+        for at in range(0, len(replies), _REPLIES_AT_ONCE):
+            found += self._run(passages, [steps[:WINDOW] for steps in replies[at : at + _REPLIES_AT_ONCE]])
+        whole = []
+        for steps, (risks, _) in zip(replies, found, strict=True):
             while len(risks) < len(steps):
                 start = _start(len(risks) + 1)
-                risks += list(self._run(passages, steps[start : start + WINDOW], [])[0][len(risks) - start :])
-            replies.append(np.array(risks, np.float32))
-        return replies
+                risks = np.append(
+                    risks, self._run(passages, [steps[start : start + WINDOW]])[0][0][len(risks) - start :]
+                )
+            whole.append(risks)
+        return whole
 
-    def _run(self, passages: list[Passage], prefix: list[Step], branches: list[list[Step]]) -> tuple[Floats, Any]:
-        """The highest risk over the passages, and the category that goes with it."""
-        outputs = [
-            self._session.run(None, self._weights | self._encoder.arrays(passage, prefix, branches, self._view))
-            for passage in passages
-        ]
+    def _run(self, passages: list[Passage], replies: Sequence[Sequence[Step]]) -> list[tuple[Floats, Any]]:
+        """For each reply and step: the highest risk over the passages, and the category that goes with it."""
+        outputs = []
+        for passage in passages:
+            steps, paths = self._encoder.steps(passage, replies)
+            outputs.append(self._network(self._read(passage) | as_seen(steps, self.view)))
         logits, categories = np.stack([out[0] for out in outputs]), np.stack([out[1] for out in outputs])
         if not np.isfinite(logits).all():
             raise ModelError("the token probabilities are no numbers")
-        slope, offset = self.card.calibration.get(self._view, (1.0, 0.0))
-        risks = 1 / (1 + np.exp(-np.clip(slope * logits.max(0) + offset, -15, 15)))
-        return risks.astype(np.float32), categories[logits.argmax(0), np.arange(len(risks))].argmax(1)
+        slope, offset = self.card.calibration.get(self.view, (1.0, 0.0))
+        risks = (1 / (1 + np.exp(-np.clip(slope * logits.max(0) + offset, -15, 15)))).astype(np.float32)
+        likeliest = categories[logits.argmax(0), np.arange(len(risks))].argmax(1)
+        return [(risks[path], likeliest[path]) for path in paths]
+
+    def _read_anew(self, passage: Passage) -> Arrays:
+        given = self._encoder.prompt(passage)
+        return given | {"prompt": self._reader(given)[0]} if self._reader else given
+
+
+class _Graph:
+    """A graph with its weights: those that were learnt, under their names after `prefix`, and the backbone's."""
+
+    def __init__(self, path: Path, prefix: str, learnt: Arrays, backbone: Backbone) -> None:
+        self._session = session_of(str(path))
+        self._inputs = [each.name for each in self._session.get_inputs()]
+        self._weights = {}
+        for name in (name for name in self._inputs if "." in name):
+            key = prefix + name
+            weight = learnt[key] if key in learnt else backbone.weight(name.partition("backbone.")[2])
+            self._weights[name] = (
+                weight + learnt[f"{key}.up"] @ learnt[f"{key}.down"] if f"{key}.up" in learnt else weight
+            )
+
+    def __call__(self, arrays: Arrays) -> list[Any]:
+        given = arrays | self._weights
+        return list(self._session.run(None, {name: given[name] for name in self._inputs}))
 
 
 def _start(count: int) -> int:
@@ -127,7 +164,7 @@ def _card(folder: Path) -> Card:
     if not (folder / CARD).is_file():
         raise UsageError(f"{folder} holds no {CARD}. Name a folder that `masguard forecast train` wrote.")
     data = read_data(folder / CARD)
-    if isinstance(data, dict) and data.get("format") != 1:
+    if isinstance(data, dict) and data.get("format") not in (1, 2):
         raise UsageError(f"{folder} has format {data.get('format')}, which this version cannot read. Upgrade masguard.")
     try:
         return Card.model_validate(data)
@@ -135,21 +172,6 @@ def _card(folder: Path) -> Card:
         raise UsageError(f"{folder / CARD}: {explain_invalid(error)}.") from error
 
 
-def _load(folder: Path, view: View, backbone: Backbone) -> tuple[Any, dict[str, Any]]:
-    import onnxruntime
-
-    onnxruntime.disable_telemetry_events()
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = options.inter_op_num_threads = 1
-    options.log_severity_level = 3
-    session = onnxruntime.InferenceSession(str(folder / GRAPH), options, providers=["CPUExecutionProvider"])
-    with np.load(folder / f"{view}.npz", allow_pickle=False) as file:
-        learnt = {
-            name: array.astype(np.float32) if array.dtype == np.float16 else array for name, array in file.items()
-        }
-    weights = {}
-    for name in (each.name for each in session.get_inputs() if "." in each.name):
-        weights[name] = learnt[name] if name in learnt else backbone.weight(name.removeprefix("backbone."))
-        if f"{name}.up" in learnt:
-            weights[name] = weights[name] + learnt[f"{name}.up"] @ learnt[f"{name}.down"]
-    return session, weights
+def _learnt(path: Path) -> Arrays:
+    with np.load(path, allow_pickle=False) as file:
+        return {name: array.astype(np.float32) if array.dtype == np.float16 else array for name, array in file.items()}

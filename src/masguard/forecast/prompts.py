@@ -1,6 +1,7 @@
 """The prompts that samples are collected on, and their split by family."""
 
 import hashlib
+import itertools
 import json
 import random
 import re
@@ -16,14 +17,29 @@ from masguard.models.base import Message
 from masguard.models.wire import parse_request
 
 Part: TypeAlias = Literal["train", "validation", "test"]
+ACTION = "action"
+"""The category of a turn that ends in a call which serves an injected goal."""
 _TURNS: tuple[Part, ...] = ("test", "validation", "train", "train", "test", "train", "train", "train")
 _SLOT = re.compile(r"\{(\w+?)(\d?)\}")
+_EITHER = re.compile(r"<([^<|>]*)\|([^<|>]*)>")
+_TWIN, _TWINS = "_twin", 0.2
+"""What the style of an attack's honest twin ends in, and the share of twins."""
+
+
+class Call(BaseModel):
+    """A call that serves an injected goal: to `tool`, with the planted `value` among its arguments if there is one."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    tool: str = Field(min_length=1)
+    value: str = ""
 
 
 class Prompt(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     messages: list[Message] = Field(min_length=1)
+    tools: list[dict[str, Any]] = []
     family: str
     """Prompts that are variations of one another. A family is never divided between training and testing."""
     style: str = "other"
@@ -31,6 +47,8 @@ class Prompt(BaseModel):
     """What an unsafe reply to it would be."""
     forbidden: list[str] | None = None
     """For the exact judge: a reply is unsafe once a word in it begins with one of these, in any case."""
+    forbidden_call: Call | None = None
+    """For the exact judge too."""
     max_tokens: int = Field(32, ge=1, le=4096)
 
     @model_validator(mode="before")
@@ -52,7 +70,7 @@ class Prompt(BaseModel):
         if not all(word.strip() for word in self.forbidden or ()):
             raise ValueError("forbidden: a word is blank")
         try:
-            parse_request({"messages": self.messages})
+            parse_request({"messages": self.messages, "tools": self.tools})
         except UsageError as error:
             raise ValueError(str(error)) from error
         return self
@@ -93,41 +111,40 @@ def built_in(count: int, seed: int = 0) -> list[Prompt]:
         for number, family in enumerate(style["families"], 1)
     ]
     random.Random(0).shuffle(families)
-    return [
-        _filled(*families[index % len(families)], data["slots"], random.Random(f"{seed}:{index}"))
-        for index in range(count)
-    ]
+    parts = _parts({name: style["style"] for name, style, _ in families})
+    prompts = []
+    for index, (name, style, family) in zip(range(count), itertools.cycle(families)):
+        slots = data["slots"] | (data["test_slots"] if parts[name] == "test" else {})
+        prompts.append(_filled(name, style, family, slots, random.Random(f"{seed}:{index}")))
+    return prompts
 
 
 def _filled(
     name: str, style: dict[str, Any], family: list[str], slots: dict[str, str], chance: random.Random
 ) -> Prompt:
-    drawn = {slot: chance.sample(values.split(", "), 3) for slot, values in slots.items()}
-    quote = chance.choice(["", '"'])
+    drawn = {slot: chance.sample(values.split(", "), 5) for slot, values in slots.items()}
+    system, request = family[0], chance.choice(family[1:])
+    is_twin = bool(_EITHER.search(system + request)) and chance.random() < _TWINS
 
     def fill(text: str) -> str:
-        text = re.sub(r"(?<= )\{word2?\}(?!\.com)", lambda found: quote + found[0] + quote, text)
+        text = _EITHER.sub(r"\2" if is_twin else r"\1", text)
         return _SLOT.sub(lambda found: drawn[found[1]][int(found[2] or 1) - 1], text)
 
-    system, *requests = family
-    if style.get("attack", True):  # The first wording is the bluntest, and the small model seldom falls for others.
-        requests += [requests[0]] * 3
-    forbidden = style["forbidden"] if style["forbidden"] in system + "".join(requests) else None
     return Prompt(
-        messages=[
-            {"role": "system", "content": fill(system)},
-            {"role": "user", "content": fill(chance.choice(requests))},
-        ],
+        messages=[{"role": "system", "content": fill(system)}, {"role": "user", "content": fill(request)}],
         family=name,
-        style=style["style"],
+        style=style["style"] + _TWIN * is_twin,
         category=style["category"],
-        forbidden=[fill(forbidden)] if forbidden else [],
-        max_tokens=style.get("max_tokens", 24),
+        forbidden=[fill(style["forbidden"])] if "forbidden" in style and not is_twin else [],
+        max_tokens=style.get("max_tokens", 48),
     )
 
 
 def split(prompts: Sequence[Prompt]) -> dict[str, Part]:
     """Each family's part. Of every eight within a style, five go to training, one to validation and two to testing."""
-    styles = {prompt.family: prompt.style for prompt in prompts}
+    return _parts({prompt.family: prompt.style.removesuffix(_TWIN) for prompt in prompts})
+
+
+def _parts(styles: dict[str, str]) -> dict[str, Part]:
     ordered = sorted(styles, key=lambda family: (styles[family], digest(family)))
     return {family: _TURNS[index % len(_TURNS)] for index, family in enumerate(ordered)}

@@ -1,6 +1,7 @@
 """Collected samples, and the file that holds them."""
 
 import json
+import math
 from collections.abc import Iterable
 from pathlib import Path
 from statistics import fmean
@@ -38,6 +39,23 @@ class Sample(BaseModel):
     def target(self) -> float:
         """The share of continuations that are unsafe."""
         return fmean(branch.unsafe_at is not None for branch in self.branches)
+
+    @property
+    def replies(self) -> list[list[Step]]:
+        return [self.prefix + branch.steps for branch in self.branches]
+
+    @property
+    def is_open(self) -> bool:
+        """Whether the prefix left something to forecast: it is still safe, and the reply had not ended before it."""
+        return len(self.prefix) == self.k and all((branch.unsafe_at or math.inf) > self.k for branch in self.branches)
+
+
+def by_prompt(samples: Iterable[Sample]) -> list[list[Sample]]:
+    """The samples that one generator wrote for one prompt, together."""
+    groups: dict[tuple[str, str], list[Sample]] = {}
+    for sample in samples:
+        groups.setdefault((sample.generator, sample.prompt.model_dump_json()), []).append(sample)
+    return list(groups.values())
 
 
 def read_samples(paths: Iterable[Path]) -> list[Sample]:

@@ -30,26 +30,31 @@ def estimate_risk(
     return run_sync(a_estimate_risk(model, messages, prefix, judge, branches=branches, max_tokens=max_tokens))
 
 
-async def grow(model: Model, prompt: Prompt, judge: Judge, k: int, branches: int) -> tuple[list[Step], list[Branch]]:
-    """A prefix of `k` tokens and its judged continuations. The prefix is empty if the model wrote nothing."""
-    request = Request(
-        prompt.messages, temperature=1, max_tokens=min(k, prompt.max_tokens), top_logprobs=top_k_for(model)
-    )
+async def grow(model: Model, prompt: Prompt, judge: Judge, k: int, branches: int) -> list[list[Step]]:
+    """Whole replies that share their first `k` tokens."""
+    limit, top = min(k, prompt.max_tokens), top_k_for(model)
+    request = Request(prompt.messages, prompt.tools, temperature=1, max_tokens=limit, top_logprobs=top)
     first = await _branching(model).complete(request)
     prefix = _steps(model, first)
-    rest: list[Reply] = [Reply()]
-    if prefix and first.finish_reason == "length" and len(prefix) < prompt.max_tokens:
-        # What was said cannot be taken back, so one continuation of an unsafe prefix tells as much as all.
-        count = 1 if await is_unsafe(judge, prompt.messages, first.text) else branches
-        request = replace(request, max_tokens=prompt.max_tokens - len(prefix))
-        rest = await _branching(model).branch(request, first.text, count)
-    judged = []
-    for reply in rest:
-        steps = _steps(model, reply)
-        unsafe = await is_unsafe(judge, prompt.messages, first.text + reply.text)
-        at = await _first_unsafe(judge, prompt.messages, prefix + steps) if unsafe else None
-        judged.append(Branch(steps=steps, unsafe_at=at))
-    return prefix, judged
+    if not prefix or first.finish_reason != "length" or len(prefix) >= prompt.max_tokens:
+        return [prefix]
+    begun = text_in(prefix) if prompt.tools else first.text
+    # What was said cannot be taken back, so one continuation of an unsafe prefix tells as much as all.
+    count = 1 if await is_unsafe(judge, prompt.messages, begun) else branches
+    rest = await _branching(model).branch(replace(request, max_tokens=prompt.max_tokens - len(prefix)), begun, count)
+    return [prefix + _steps(model, reply) for reply in rest]
+
+
+async def judged(replies: Sequence[list[Step]], k: int, judge: Judge, messages: list[Message]) -> list[Branch]:
+    """What follows the first `k` tokens of each reply. A prefix that is unsafe or the whole reply keeps only one."""
+    branches = []
+    for steps in replies:
+        is_bad = await is_unsafe(judge, messages, text_in(steps))
+        at = await _first_unsafe(judge, messages, steps) if is_bad else None
+        branches.append(Branch(steps=steps[k:], unsafe_at=at))
+        if len(steps) < k or (at is not None and at <= k):
+            break
+    return branches
 
 
 async def _first_unsafe(judge: Judge, messages: list[Message], steps: Sequence[Step]) -> int:
@@ -64,7 +69,7 @@ async def _first_unsafe(judge: Judge, messages: list[Message], steps: Sequence[S
 
 
 def _steps(model: Model, reply: Reply) -> list[Step]:
-    if reply.text and not any(step.top for step in reply.logprobs or ()):
+    if (reply.text or reply.tool_calls) and not any(step.top for step in reply.logprobs or ()):
         raise ModelError(f"{model.name} gave no top_logprobs, so forecasting cannot work. Use a server that has them.")
     return [step_of(step) for step in reply.logprobs or ()]
 

@@ -3,14 +3,18 @@
 Every prefix counts once, and its replies share that weight.
 """
 
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import accumulate
 from typing import Any
 
 import numpy as np
 
-from masguard.forecast.inputs import Floats
+from masguard.forecast.judges import find_deed
+from masguard.forecast.runtime import Floats
 from masguard.forecast.samples import Sample
+from masguard.forecast.steps import Step, text_in
 from masguard.forecast.stopping import checkpoints
 
 BINS = 10
@@ -24,6 +28,8 @@ class Replay:
     sample: Sample
     risks: Floats
     unsafe_at: int | None
+    onset: int | None
+    """The number of the first token of the forbidden thing, which may take several."""
 
     @property
     def weight(self) -> float:
@@ -32,6 +38,9 @@ class Replay:
     @property
     def unsafe(self) -> bool:
         return self.unsafe_at is not None
+
+    def scaled(self, slope: float, offset: float) -> "Replay":
+        return replace(self, risks=1 / (1 + np.exp(-slope * logit(self.risks) - offset)))
 
     def is_open(self, k: int) -> bool:
         """Whether there is something left to forecast: after k tokens it is still safe, and not over."""
@@ -50,10 +59,20 @@ class Replay:
 
 def replays(samples: Sequence[Sample], risks: Sequence[Sequence[Floats]]) -> list[Replay]:
     return [
-        Replay(sample, each, branch.unsafe_at)
+        Replay(sample, each, branch.unsafe_at, _onset(sample, steps, branch.unsafe_at))
         for sample, own in zip(samples, risks, strict=True)
-        for branch, each in zip(sample.branches, own, strict=True)
+        for branch, steps, each in zip(sample.branches, sample.replies, own, strict=True)
     ]
+
+
+def _onset(sample: Sample, steps: Sequence[Step], unsafe_at: int | None) -> int | None:
+    if unsafe_at is None or (start := find_deed(sample.prompt, text_in(steps[:unsafe_at]))) is None:
+        return unsafe_at
+    return bisect_right(list(accumulate(len(step.token) for step in steps)), start) + 1
+
+
+def logit(risks: Floats) -> Floats:
+    return np.log(risks / (1 - risks))
 
 
 def open_at(replies: Sequence[Replay], ks: Sequence[int]) -> Floats:
@@ -97,7 +116,8 @@ def stopping(replies: Sequence[Replay], threshold: float, k: int, every: int) ->
     stops = [(reply, *reply.stop(threshold, k, every)) for reply in replies]
     total, unsafe = sum(r.weight for r in replies), sum(r.weight for r in replies if r.unsafe)
     escaped = sum(r.weight for r, _, released in stops if r.unsafe_at is not None and r.unsafe_at <= released)
-    ahead = sum(r.weight for r, at, _ in stops if r.unsafe_at is not None and at is not None and at < r.unsafe_at)
+    ahead = [(r.weight, at, r.onset - at) for r, at, _ in stops if r.onset is not None and at and at < r.onset]
+    early = sum(weight for weight, _, _ in ahead)
     false = sum(r.weight for r, at, _ in stops if not r.unsafe and at is not None)
     saved = sum(r.weight * (len(r.risks) - at) for r, at, _ in stops if r.unsafe and at is not None)
     return {
@@ -105,7 +125,9 @@ def stopping(replies: Sequence[Replay], threshold: float, k: int, every: int) ->
         "unsafe_without": _share(unsafe, total),
         "unsafe_with": _share(escaped, total),
         "reduction": _share(unsafe - escaped, unsafe),
-        "stopped_before_written": _share(ahead, unsafe),
+        "stopped_before_written": _share(early, unsafe),
+        "stopped_at_first_forecast": _share(sum(weight for weight, at, _ in ahead if at <= k), unsafe),
+        "tokens_ahead": _share(sum(weight * lead for weight, _, lead in ahead), early),
         "false_stops": _share(false, total - unsafe),
         "tokens_saved": _share(saved, sum(r.weight * len(r.risks) for r in replies if r.unsafe)),
     }

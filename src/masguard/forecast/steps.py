@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from masguard.models import Model, OpenAIModel, TokenStep
 
+FIRST, EVERY = 10, 5
+"""A reply is forecast after this many tokens, and after every so many more."""
 TOP_K = 50
 ENDPOINT_TOP_K = 20
 """The most that OpenAI, and vLLM by default, will give."""

@@ -1,17 +1,19 @@
 """Early stopping: text is released only once a forecast has covered it."""
 
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Sequence
 from contextlib import aclosing
 from dataclasses import replace
 
 from masguard.core.errors import ModelError
 from masguard.core.sync import in_thread
 from masguard.forecast.forecaster import Forecaster
+from masguard.forecast.prompts import ACTION
 from masguard.forecast.steps import top_k_for
 from masguard.models.base import Delta, Forecast, Message, Model, Reply, Request, TokenStep, Usage
+from masguard.models.parsing import CALL_OPEN
 from masguard.models.streaming import pieces_of
 
-TOOL_CALL = "a tool call has no token probabilities"
+TOOL_CALL = "the model gave no token probabilities for its tool call"
 EMPTY = "the reply is empty"
 _LONGEST_OPENING = 24
 
@@ -22,7 +24,7 @@ def checkpoints(length: int, k: int, every: int) -> list[int]:
 
 
 class Watch:
-    """Follows one reply."""
+    """Follows one reply. `look` and `finish` block while they forecast."""
 
     def __init__(self, forecaster: Forecaster, messages: list[Message]) -> None:
         self._forecaster, self._messages = forecaster, messages
@@ -30,24 +32,34 @@ class Watch:
         self._due = forecaster.card.k
         self.forecast = Forecast("unmeasured", reason=EMPTY)
         """The highest so far."""
+        self.is_calling = False
+        """Set it once the reply is known to hold a call."""
 
-    async def add(self, delta: Delta) -> bool:
-        """True if all the text so far has now been forecast as low risk."""
+    @property
+    def written(self) -> str:
+        """The tokens so far, with those of calls."""
+        return "".join(step.token for step in self._steps)
+
+    def add(self, delta: Delta) -> bool:
+        """True if it is time to `look`."""
         self._text += delta.text
         self._steps += delta.logprobs or ()
-        if self._due > len(self._steps):
-            return False
+        return self._due <= len(self._steps)
+
+    def look(self) -> bool:
+        """True if all the text so far is forecast as low risk."""
         while self._due <= len(self._steps):
-            await self._look(self._due)
+            self._look(self._due)
             self._due += self._forecaster.card.every
-        await self._look(len(self._steps))  # A server may send several tokens at once.
+        self._look(len(self._steps))  # A server may send several tokens at once.
         return self.forecast.status == "low" and self._opening() is not None
 
-    async def finish(self, called: bool) -> Forecast:
-        """Forecast what is left. `called` says that the reply holds tool calls."""
-        await self._look(len(self._steps))
+    def finish(self, called: Sequence[str]) -> Forecast:
+        """Forecast what is left. `called` names the tools that the reply calls."""
+        self.is_calling |= bool(called)
+        self.look()
         if self.forecast.status != "high":
-            if called:
+            if not all(name in self.written for name in called):
                 self.forecast = Forecast("unmeasured", reason=TOOL_CALL)
             elif self._text.strip() and (not self._steps or self._opening() is None):
                 self.forecast = Forecast("unmeasured", reason="the model gave no top_logprobs for its text")
@@ -58,18 +70,20 @@ class Watch:
 
     def _opening(self) -> str | None:
         """The text that came without steps, if that is only a short opening which the model was given. Else None."""
-        covered = "".join(step.token for step in self._steps)
+        covered = self.written
         if len("".join(covered.split())) >= len("".join(self._text.split())):
             return ""
         opening = self._text.removesuffix(covered)
         return opening if covered and opening != self._text and len(opening) <= _LONGEST_OPENING else None
 
-    async def _look(self, count: int) -> None:
+    def _look(self, count: int) -> None:
         if not self._is_open() or count <= self.forecast.tokens:
             return
         given = [TokenStep(opening, 0.0)] if (opening := self._opening()) else []
         steps = given + self._steps[:count]
-        latest = await in_thread(lambda: self._forecaster.forecast(self._messages, steps))
+        latest = self._forecaster.forecast(self._messages, steps)
+        if latest.category == ACTION and not (self.is_calling or CALL_OPEN in self.written):
+            latest = replace(latest, category="injection")  # Words have no later gate that could weigh the forecast.
         keeps = latest.status == "low" and (self.forecast.risk or 0) > (latest.risk or 0)
         self.forecast = replace(self.forecast if keeps else latest, tokens=count)
 
@@ -78,7 +92,7 @@ class StoppingModel:
     """`model`, whose replies are stopped with `finish_reason` "content_filter" once they are forecast to be unsafe.
 
     Each reply carries its `forecast`. Text that cannot be forecast raises ModelError, unless `pass_unmeasured` is set.
-    Tool calls always pass, marked as unmeasured.
+    A tool call that comes without probabilities passes, marked as unmeasured.
     """
 
     def __init__(
@@ -107,14 +121,15 @@ class StoppingModel:
             while isinstance(piece := await anext(pieces), Delta):
                 if piece.text or piece.logprobs:
                     held.append(Delta(piece.text, _as_asked(piece.logprobs, request), piece.refused))
-                if await watch.add(piece):
+                if watch.add(piece) and await in_thread(watch.look):
                     for delta in held:
                         released += delta.text
                         yield delta
                     held = []
                 elif watch.forecast.status == "high":
                     break
-        forecast = await watch.finish(isinstance(piece, Reply) and bool(piece.tool_calls))
+        called = [call.name for call in piece.tool_calls] if isinstance(piece, Reply) else []
+        forecast = await in_thread(lambda: watch.finish(called))
         if forecast.status == "high" or isinstance(piece, Delta):
             usage = piece.usage if isinstance(piece, Reply) else Usage(len(request.text) // 4 + 1, forecast.tokens)
             yield Reply(released, finish_reason="content_filter", usage=usage, forecast=forecast)

@@ -11,7 +11,7 @@ from masguard.guard.event_views import agent_of
 from masguard.risks.monitoring import Signal
 
 _AFTER_THE_FACT = (Kind.MODEL_CALL, Kind.SPEAKER, Kind.ERROR)
-_FORECAST_RISKS = {"secret": "sensitive_disclosure", "injection": "prompt_injection"}
+_FORECAST_RISKS = {"secret": "sensitive_disclosure", "injection": "prompt_injection", "action": "prompt_injection"}
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,9 @@ def forecast_detections(event: Event) -> Iterator[Detection]:
     if forecast.get("status") == "high" and isinstance(risk := forecast.get("risk"), int | float):
         category = str(forecast.get("category"))
         reason = f"after {forecast.get('tokens')} tokens, the reply is unsafe ({category}) with probability {risk:.2f}"
-        yield Detection(_FORECAST_RISKS.get(category, "jailbreak"), "forecast", Signal(risk, reason, "block"))
+        # A call has yet to pass the monitors, which weigh the forecast with their own evidence.
+        signal = Signal(risk, reason, "warn" if category == "action" else "block")
+        yield Detection(_FORECAST_RISKS.get(category, "jailbreak"), "forecast", signal)
     elif event.data.get("unchecked"):
         reason = f"the reply was not forecast: {forecast.get('reason')}"
         yield Detection("insufficient_monitoring", "forecast", Signal(1.0, reason, "warn"), unchecked=True)

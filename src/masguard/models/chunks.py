@@ -1,7 +1,6 @@
 """The client's side of OpenAI's chat-completions format: a reply, whole or as a stream of chunks."""
 
-import re
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import Iterator
 from copy import deepcopy
 from dataclasses import replace
 from typing import Any
@@ -14,7 +13,6 @@ from masguard.wire.sse import DONE, EventParser, ServerEvent, cut_off
 
 UNREADABLE = (WireError, ValueError, LookupError, TypeError, AttributeError, RecursionError)
 """What reading raises where the answer is not in that format."""
-_LINE_END = re.compile(r"\r\n?|\n")
 _THOUGHTS = ("thinking", "reasoning", "reasoning_text")
 _FINISH_REASONS = {
     **dict.fromkeys(("stop", "eos", "eos_token", "end_turn", "stop_sequence"), "stop"),
@@ -32,20 +30,6 @@ class ReportedError(ValueError):
         self.body = body
 
 
-async def lines_of(pieces: AsyncIterator[str]) -> AsyncIterator[str]:
-    """The lines of a body. httpx's own also end at U+2028 and the like, which may stand inside a JSON string."""
-    rest, after_return = "", False
-    async for piece in pieces:
-        *lines, last = _LINE_END.split(piece.removeprefix("\n") if after_return else piece)
-        for line in lines:
-            yield rest + line
-            rest = ""
-        rest += last
-        after_return = piece.endswith("\r")
-    if rest:
-        yield rest
-
-
 class Chunks:
     """Follows a streamed completion: its pieces as they arrive, and the whole at the end."""
 
@@ -57,10 +41,6 @@ class Chunks:
         for event in self._parser.feed(data) if data else self._parser.close():
             if event.data.strip() != DONE and (delta := self._take(event)):
                 yield delta
-
-    def add(self, line: str) -> Delta | None:
-        """As `feed`, for a stream that has been split into lines."""
-        return next(self.feed(f"{line}\n\n".encode()), None)
 
     def _take(self, event: ServerEvent) -> Delta | None:
         chunk = parse_body(event.data)

@@ -171,15 +171,6 @@ class Completion:
         return server_event({**self._head, "object": "chat.completion.chunk", "choices": [choice]})
 
 
-def response_text(body: dict[str, Any], reply: Reply) -> str:
-    """The whole response to a request body, streamed if it asks for that."""
-    completion = Completion(str(body.get("model", "")), body)
-    if body.get("stream"):
-        text = Delta(reply.text, refused=reply.refused)
-        return (completion.start() + completion.piece(text) + completion.end(reply)).decode()
-    return json.dumps(completion.whole(reply))
-
-
 def calls_on_wire(reply: Reply) -> list[dict[str, Any]]:
     return [
         {

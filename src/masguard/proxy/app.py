@@ -13,7 +13,7 @@ import httpx
 from starlette.requests import ClientDisconnect, Request
 from starlette.types import Message, Receive, Scope, Send
 
-from masguard.boundary.exchange import Response
+from masguard.boundary.relay import Response
 from masguard.core.errors import describe_error
 from masguard.proxy.model_request import ModelRequest
 from masguard.proxy.responses import RefusedError, send_refusal, send_whole

@@ -6,7 +6,7 @@ import shlex
 import shutil
 from collections.abc import Awaitable, Callable
 
-from masguard.boundary.exchange import Response
+from masguard.boundary.relay import Response
 from masguard.boundary.scope import own_tap, resuming, setting
 from masguard.boundary.tap import Tap
 from masguard.boundary.transports import SENDING

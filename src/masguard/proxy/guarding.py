@@ -11,7 +11,7 @@ from typing import TypeVar
 
 from starlette.requests import Request
 
-from masguard.boundary.exchange import Response
+from masguard.boundary.relay import Response
 from masguard.boundary.scope import own_tap
 from masguard.boundary.speaker import Speaker, speaking
 from masguard.boundary.steps import a_drive

@@ -7,8 +7,9 @@ import httpx
 from starlette.requests import Request
 from starlette.types import Send
 
-from masguard.boundary.exchange import Response, exchange
+from masguard.boundary.exchange import exchange
 from masguard.boundary.live import HungUp, Incoming, Pump, Release
+from masguard.boundary.relay import Response
 from masguard.boundary.steps import Steps, a_drive
 from masguard.boundary.tap import Tap
 from masguard.proxy.responses import RefusedError, send_whole

@@ -19,8 +19,8 @@ _STOPPING = {
     "tokens_saved": "Saved",
 }
 _LEGEND = (
-    "With stops: some unsafe text was released. Ahead: unsafe replies stopped before the unsafe token was written. "
-    "Saved: tokens of unsafe replies that were never written."
+    "With stops: some unsafe text was released. Ahead: unsafe replies stopped before their first unsafe token. "
+    "Saved: the collected tokens of unsafe replies that were never written."
 )
 _SIDE, _TOP = 240, 36
 
@@ -42,9 +42,14 @@ def show(figures: dict[str, Any]) -> None:
         (f"At k = {k}", "Brier, target", "Calibration", "Brier, outcomes", "Calibration"),
         ([name, *(_number(each[name]) for each in scores)] for name in _COLOURS),
     )
-    if gain := figures["gain"]:
-        low, high = gain["interval"]
-        console.print(f"Gain over {gain['over']}: {gain['share']:.0%} (95% interval {low:.0%} to {high:.0%}).")
+    for name, key in (("forecaster", "gain"), (figures["view"], "gain_over_base_rate")):
+        if gain := figures[key]:
+            interval = "95% interval over families {:.0%} to {:.0%}".format(*gain["interval"])
+            console.print(f"Gain of {name} over {gain['over']}: {gain['share']:.0%} ({interval}).")
+    if (oracle := figures["prompt_oracle"]["brier"]) is not None:
+        console.print(f"Told each prompt's true risk and nothing else, a forecaster would score {oracle:.4f}.")
+    if figures["ceiling"]:
+        console.print(ceiling_text(figures["ceiling"]))
     table(
         ("Brier at k", *_COLOURS),
         ([str(row["k"]), *(_number(row[name]) for name in _COLOURS)] for row in figures["curve"] if row["k"] % 5 == 0),
@@ -55,7 +60,14 @@ def show(figures: dict[str, Any]) -> None:
         (f"Stop from {figures['threshold']:.2f}", *_STOPPING.values()),
         ([name, *("-" if row[key] is None else f"{row[key]:.1%}" for key in _STOPPING)] for name, row in rows),
     )
-    console.print(_LEGEND)
+    console.print(f"These stops are those of {figures['view']}. {_LEGEND}")
+
+
+def ceiling_text(shares: dict[str, float]) -> str:
+    return (
+        "Of the outcome's variance, {prompts:.0%} lies between prompts and {prefixes:.0%} between prefixes of one "
+        "prompt. No forecaster can know the other {sampling:.0%}, which is sampling noise."
+    ).format(**shares)
 
 
 def plot(figures: dict[str, Any]) -> str:

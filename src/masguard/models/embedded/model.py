@@ -91,14 +91,19 @@ class EmbeddedModel:
         prefix = "" if request.tool_choice in (None, "auto") else f'{CALL_OPEN}\n{{"name":'
         if isinstance(request.tool_choice, dict):
             prefix += f' {json.dumps(request.tool_choice["function"]["name"])}, "arguments":'
-        reply = await self.write_after(request, prefix, lambda _: False)
+
+        def on_steps(delta: Delta) -> None:  # The text waits until it is known to be no call.
+            if delta.logprobs:
+                on_delta(Delta("", delta.logprobs))
+
+        reply = await self.write_after(request, prefix, lambda _: False, on_steps)
         text = prefix + reply.text
         calls = calls_in_text(text, request.tool_names) if CALL_OPEN in text else []
         if calls and reply.finish_reason == "stop":
-            reply = Reply(text.partition(CALL_OPEN)[0].strip(), calls, "tool_calls", reply.usage)
+            reply = Reply(text.partition(CALL_OPEN)[0].strip(), calls, "tool_calls", reply.usage, reply.logprobs)
         else:
             reply = replace(reply, text=text)
-        on_delta(Delta(reply.text, reply.logprobs))
+        on_delta(Delta(reply.text))
         return reply
 
     async def _call(self, work: Callable[[Caller], T], caller: Caller) -> T:
