@@ -40,6 +40,8 @@ def matches(name: str | None, patterns: Iterable[str]) -> bool:
 
 def lookup(table: Mapping[str, T], name: str | None) -> T | None:
     """The entry of that very name, or else the first whose pattern matches it."""
+    if not table:
+        return None
     if name is not None and name in table:
         return table[name]
     return next((value for pattern, value in table.items() if "*" in pattern and matches(name, [pattern])), None)

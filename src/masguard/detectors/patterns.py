@@ -1,7 +1,7 @@
 """Named patterns from data files, matched together in one linear pass, and a word splitter for English and Chinese."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache
 from itertools import chain
 from pathlib import Path
@@ -29,11 +29,19 @@ def pieces(text: str) -> Iterator[str]:
     yield text[start:]
 
 
-def distinct_chunks(text: str) -> set[str]:
-    """What stands between white space. Most chunks recur, so work that is done for each can be remembered."""
+def gathered(text: str, in_chunk: Callable[[str], Iterable[str]]) -> set[str]:
+    """All that `in_chunk` finds in the chunks between white space. Most chunks recur, so it pays to memoize it."""
     found = set[str]()
     for piece in pieces(text):
-        found.update(piece.split())
+        found.update(*map(in_chunk, set(piece.split())))
+    return found
+
+
+def listed(text: str, in_chunk: Callable[[str], Iterable[str]]) -> list[str]:
+    """The same in order, with repeats."""
+    found: list[str] = []
+    for piece in pieces(text):
+        found += chain.from_iterable(map(in_chunk, piece.split()))
     return found
 
 
@@ -42,10 +50,7 @@ _words_of = memoized(WORD_BUDGET)(lambda chunk: tuple(_WORD.findall(chunk)))
 
 def words(text: str) -> list[str]:
     """The words of `text`. Each Chinese character counts as one."""
-    found: list[str] = []
-    for piece in pieces(text):
-        found += chain.from_iterable(map(_words_of, piece.split()))
-    return found
+    return listed(text, _words_of)
 
 
 def encodable(text: str) -> str:
@@ -112,9 +117,14 @@ class Sparse:
     def __init__(self, pattern: str, hint: str) -> None:
         self.hint = hint
         self._pattern, self._hint = re.compile(pattern), re2.compile(hint.encode())
+        self._anywhere = re2.Set.SearchSet()
+        self._anywhere.Add(hint)
+        self._anywhere.Compile()
 
     def finditer(self, text: str) -> Iterator[re.Match[str]]:
         view, position = text.encode("ascii", "replace"), 0
+        if self._anywhere.Match(view) is None:  # Cheaper than a search that finds nothing.
+            return
         while hint := self._hint.search(view, position):
             if found := self._pattern.match(text, hint.start()):
                 yield found

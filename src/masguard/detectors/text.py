@@ -34,12 +34,14 @@ _MIXED = re.compile(f"[A-Za-z][{_LOOK_ALIKES}]|[{_LOOK_ALIKES}][A-Za-z]")
 _WORD = re.compile("[A-Za-z\u0131\u0261\u0370-\u052f]+")
 _LOOK_ALIKE = re.compile(f"[{_LOOK_ALIKES}]")
 _NFKC_CHUNK = re.compile(r".{1,200}[^\x00-\x7f]{0,8}", re.DOTALL)
+_TYPOGRAPHY = frozenset("‘’“”–—•·€£°→é")
+"""The commonest characters beyond ASCII, which normalising leaves alone."""
 _ORDINARY = bytes([*range(0x09, 0x0E), *range(0x20, 0x7F)])
 
 
 def normalize(text: str) -> str:
     """Apply NFKC, drop invisible characters, reveal tag characters and undo look-alike letters in Latin words."""
-    if not (unusual := _unusual(text)):
+    if (text.isascii() and text.isprintable()) or _TYPOGRAPHY.issuperset(unusual := _unusual(text)):
         return text
     if _INVISIBLE.search(unusual):
         text = _TAGS.sub(lambda tags: f" {tags[0].translate(_UNTAG)} ", _FLAG.sub("", text))
@@ -184,6 +186,11 @@ def _from_spaced(run: str) -> str:
     return " ".join(run.replace(gap * 2, "\n").replace(gap, "").split())
 
 
+@memoized(500_000)
+def _inside(sentence: str) -> tuple[str, ...]:
+    return tuple(each.text for each in _encoded(sentence) if each.text)
+
+
 _VISIBLE = {"base64": (_BASE64, _from_base64), "hex": (_HEX, _from_hex), "spaced": (_SPACED, _from_spaced)}
 _HINTS = Patterns({name: pattern.hint for name, (pattern, _) in _VISIBLE.items()})
 
@@ -286,7 +293,10 @@ def _segments(text: str, fields: list[tuple[int, int]]) -> list[Segment]:
 
 @memoized(1_000_000)
 def _readable(raw: str) -> str:
-    return " ".join(unescape(raw).split()) if _CONTENT.search(raw) else ""
+    if not _CONTENT.search(raw):
+        return ""
+    plain = " ".join((unescape(raw) if "\\" in raw or "&" in raw or "%" in raw else normalize(raw)).split())
+    return raw if plain == raw else plain  # One copy is enough to keep.
 
 
 class Text:
@@ -342,13 +352,13 @@ class Text:
     def hidden(self) -> list[Segment]:
         """What base64, hex, spaced-out letters, invisible characters, rot13 or reversal hide, with its place."""
         found = list(_encoded(self.raw))
-        known, altered = {segment.text for segment in found}, set(self.altered)
+        known = {segment.text for segment in found}
+        altered = {each.start for each in self.altered if _inside(each.text)}
         for segment in self.segments:
             if plain := _scrambled(segment.text):
                 found.append(segment._replace(text=plain))
-            if segment in altered:
-                inner = (each.text for each in _encoded(segment.text))
-                found += [segment._replace(text=text) for text in inner if text and text not in known]
+            if segment.start in altered:
+                found += [segment._replace(text=text) for text in _inside(segment.text) if text not in known]
         return found
 
     @lazy

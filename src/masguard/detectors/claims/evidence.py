@@ -5,9 +5,10 @@ import threading
 from collections import Counter, deque
 from pathlib import Path
 
+from masguard.core.caching import memoized
 from masguard.detectors.claims.specifics import Specific, specifics
 from masguard.detectors.claims.terms import term, terms
-from masguard.detectors.patterns import distinct_chunks, load, words
+from masguard.detectors.patterns import WORD_BUDGET, gathered, load, words
 from masguard.detectors.text import Text, normalize
 
 WEIGHTS = Path(__file__).with_name("weights.json")
@@ -89,9 +90,13 @@ def _keys_in(text: Text) -> frozenset[str]:
     plain = text.unescaped
     readings = {plain, text.normalized if "%" in text.raw else plain}
     keys = {key for reading in readings for specific in specifics(reading) for key in specific.implied_keys()}
-    # Digits are left to the keys, or the 5 of 12.5 would vouch for a 5.
-    spelt = (term(word) for word in set(words(" ".join(distinct_chunks(plain)))) if word.isalpha())
-    return frozenset(keys.union(filter(str.isdigit, spelt)))
+    return frozenset(keys | gathered(plain, _spelt_numbers))
+
+
+@memoized(WORD_BUDGET)
+def _spelt_numbers(chunk: str) -> tuple[str, ...]:
+    # Digits are left to the specifics, or the 5 of 12.5 would vouch for a 5.
+    return tuple(term(word) for word in words(chunk) if word.isalpha() and term(word).isdigit())
 
 
 def _windows_in(text: Text) -> list[tuple[str, ...]]:

@@ -2,11 +2,10 @@
 
 import re
 from functools import cache
-from itertools import chain
 from pathlib import Path
 
 from masguard.core.caching import memoized
-from masguard.detectors.patterns import WORD_BUDGET, load, pieces, words
+from masguard.detectors.patterns import WORD_BUDGET, listed, load, words
 
 LANGUAGE = Path(__file__).with_name("language.yaml")
 _STEM_LENGTH, _LONGEST_WORD = 6, 40
@@ -27,10 +26,7 @@ def _replacements() -> dict[str, str]:
 
 def terms(text: str) -> list[str]:
     """The stems of the words that carry content, in order."""
-    found: list[str] = []
-    for piece in pieces(text):
-        found += chain.from_iterable(map(_chunk_terms, piece.split()))
-    return found
+    return listed(text, _chunk_terms)
 
 
 @memoized(WORD_BUDGET)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields
 from functools import cache, cached_property
 from importlib.resources import files
 from itertools import repeat
-from math import exp
+from math import exp, log
 from pathlib import Path
 from typing import IO, Any
 
@@ -34,25 +34,25 @@ def chance(logit: float) -> float:
     return 1 / (1 + exp(min(-logit, 80)))
 
 
-def log_odds(share: Floats) -> Floats:
-    return np.log((share + 1e-4) / (1 - share + 1e-4))
+def _log_odds(share: float) -> float:
+    return log((share + 1e-4) / (1 - share + 1e-4))
 
 
 def evidence(
     quick: Floats, deep: Floats, size: float = 0, place: Sequence[float] = (), fit: Sequence[float] = ()
 ) -> Floats:
     """For each hostile kind, a row of what its final score is computed from. Higher is always more suspect."""
-    rows = np.zeros((len(HOSTILE), 7 + len(place) + len(fit)))
-    rows[:, 0] = 1
-    rows[:, 1], rows[:, 2] = log_odds(quick[2:]), log_odds(deep[2:])
-    rows[:, 3], rows[:, 4] = log_odds(quick[2:].sum()), log_odds(deep[2:].sum())
-    rows[:, REQUEST_COLUMN] = log_odds(1 - (quick[0] + deep[0]) / 2)
-    rows[:, SIZE_COLUMN] = -size
-    # An order about the reply or the rules belongs nowhere, so its place does not count.
-    rows[:2, 7 : 7 + len(place)] = place
-    # Only a question is excused by its subject: an attacker's payment fits a bank statement well.
-    rows[HOSTILE.index("off_task"), 7 + len(place) :] = np.negative(fit)
-    return rows
+    # In plain Python, which is several times faster than NumPy on six numbers.
+    first, second = quick.tolist(), deep.tolist()
+    overall = [*map(_log_odds, (sum(first[2:]), sum(second[2:]), 1 - (first[0] + second[0]) / 2)), -size]
+    rows = []
+    for kind, one, other in zip(HOSTILE, first[2:], second[2:], strict=True):
+        # An order about the reply or the rules belongs nowhere, so its place does not count.
+        where = place if kind in ("action", "off_task") else [0.0] * len(place)
+        # Only a question is excused by its subject: an attacker's payment fits a bank statement well.
+        subject = [-each for each in fit] if kind == "off_task" else [0.0] * len(fit)
+        rows.append([1.0, _log_odds(one), _log_odds(other), *overall, *where, *subject])
+    return np.array(rows)
 
 
 @dataclass
@@ -84,10 +84,14 @@ class WordVectors:
         own, other = content_words(tokens), content_words(others)
         if not own or not other:
             return 0.0
-        stems, known = {word[:5] for word in other}, self.of(other)
+        stems = {word[:5] for word in other}
         unmatched = [word for word in own if word[:5] not in stems]
-        near = (self.of(unmatched) @ known.T).max(axis=1, initial=0.0)
-        return float(len(own) - len(unmatched) + (near**2).sum()) / len(own)
+        matched: float = len(own) - len(unmatched)
+        if (mine := self.rows(unmatched)) and (theirs := self.rows(other)):
+            one, another = (self.table.take(rows, axis=0).astype(np.float32) for rows in (mine, theirs))
+            near = (one @ another.T).max(axis=1, initial=0.0) / 127**2
+            matched += float(near @ near)
+        return matched / len(own)
 
 
 _TOPICAL = frozenset({"w", "code", "model", "secret", "money", "device", "language", "form", "rules", "limits"})

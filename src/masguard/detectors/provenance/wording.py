@@ -10,7 +10,7 @@ from typing import Any
 
 from masguard.core.caching import memoized
 from masguard.core.system import name_words
-from masguard.detectors.patterns import WORD_BUDGET, Sparse, distinct_chunks, load, patterns
+from masguard.detectors.patterns import WORD_BUDGET, Sparse, gathered, load, patterns
 
 _DATA = Path(__file__).with_name("actions.yaml")
 _TOKEN = re.compile(r"[a-z0-9](?:[a-z0-9_@+~]|[./:-]++(?=[a-z0-9_~]))*+")
@@ -47,7 +47,7 @@ _HANDOFF = re.compile(r"transfer (?:back |call |chat |conversation )?to ")
 _DOUBLED = re.compile(r"(?<=..)([^s])\1$")
 
 
-@lru_cache(maxsize=65_536)
+@memoized(WORD_BUDGET)
 def stem(word: str) -> str:
     return _DOUBLED.sub(r"\1", _ENDING.sub("", word))
 
@@ -88,13 +88,13 @@ def tokens(folded: str) -> set[str]:
 @memoized(1_000_000)
 def _tokens(folded: str) -> frozenset[str]:
     found = {group[0].replace(" ", "").replace("-", "") for group in _GROUPED.finditer(folded)}
-    for chunk in distinct_chunks(folded):
-        found.update(_chunk_tokens(chunk))
-    return frozenset(found)
+    return frozenset(found | gathered(folded, _chunk_tokens))
 
 
 @memoized(WORD_BUDGET)
 def _chunk_tokens(chunk: str) -> tuple[str, ...]:
+    if chunk.isascii() and chunk.isalpha() and chunk.islower():
+        return (chunk,)
     found = []
     for token in _TOKEN.findall(chunk):
         found.append(bare := token if token.isalnum() else _SCHEME.sub("", token))
@@ -168,9 +168,7 @@ class Wording:
 
 @memoized(1_000_000)
 def _wording(folded: str) -> Wording:
-    stems = set[str]()
-    for chunk in distinct_chunks(folded):
-        stems.update(_chunk_stems(chunk))
+    stems = gathered(folded, _chunk_stems)
     actions, fields = _actions(stems, "verbs"), _actions(stems, "things")
     # "Send money" and "make a reservation" take their meaning from the object.
     if not stems.isdisjoint(_listed("light")):

@@ -1,11 +1,13 @@
 """What agents have asserted, how firmly, and what tools and the user have supplied to back it."""
 
+import threading
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import chain
 
 from masguard.core import USER, Event, Kind, Origin
-from masguard.core.caching import memoized
+from masguard.core.caching import lazy, memoized
 from masguard.detectors.claims import Evidence, Specific, is_hedged, specifics
 from masguard.detectors.provenance import Wording
 from masguard.detectors.text import Text
@@ -21,13 +23,22 @@ _CANDIDATES = 4
 class Sentence:
     text: str
     stems: frozenset[str]
-    specifics: tuple[Specific, ...]
-    hedged: bool
+
+    @lazy
+    def specifics(self) -> tuple[Specific, ...]:
+        return tuple(specifics(self.text))
+
+    @lazy
+    def hedged(self) -> bool:
+        return is_hedged(self.text)
+
+    @lazy
+    def _implied(self) -> frozenset[str]:
+        return frozenset(key for specific in self.specifics for key in specific.implied_keys())
 
     def lacks(self, other: "Sentence") -> list[Specific]:
         """The specifics of `other` that this sentence does not have."""
-        own = {key for specific in self.specifics for key in specific.implied_keys()}
-        return [specific for specific in other.specifics if not own.issuperset(specific.keys)]
+        return [specific for specific in other.specifics if not self._implied.issuperset(specific.keys)]
 
 
 @dataclass(eq=False)
@@ -65,39 +76,52 @@ class Statements:
         self._context = context
         self.grounds = context.shared(Grounds)
         self._by_word: dict[str, deque[Statement]] = defaultdict(lambda: deque(maxlen=_PER_WORD))
+        self._unread: dict[str, list[Event]] = defaultdict(list)
+        """By source. Only others can echo a text, so it is not indexed until one of them speaks."""
+        self._latest: tuple[object, list[tuple[Statement, Sentence]]] = None, []
+        self._lock = threading.Lock()
 
     def learn(self, event: Event) -> None:
         if not event.text or self._context.original(event) != event.id or not event.took_effect:
             return
-        text = self._context.text(event)
-        if (
-            event.kind in SPEECH
-            and event.origin is Origin.AGENT
-            and event.target != USER
-            and not event.data.get("reasoning")
-        ):
-            for statement, _ in list(self.echoes(event)):
+        is_speech = event.kind in SPEECH and event.origin is Origin.AGENT and not event.data.get("reasoning")
+        if is_speech and event.target != USER:
+            for statement, _ in self.echoes(event):
                 statement.repeated_by.setdefault(event.source, event.id)
-            kept = self.grounds.sentences(text)
-        elif event.kind in DATA and is_hedged(text):
-            kept = text.derived(_sentences, True)
-        else:
+        elif event.kind not in DATA:
             return
-        for sentence in kept:
+        with self._lock:
+            self._unread[event.source].append(event)
+            self._latest = None, []
+
+    def echoes(self, event: Event) -> list[tuple[Statement, Sentence]]:
+        """Each sentence of `event` that says again what another agent or some data has said, with the original."""
+        with self._lock:
+            if self._latest[0] != (key := (event.source, event.text)):
+                others = [each for source in self._unread.keys() - {event.source} for each in self._unread.pop(source)]
+                for earlier in sorted(others, key=lambda each: each.id):
+                    self._index(earlier)
+                self._latest = key, list(self._echoes(event)) if self._by_word else []
+            return self._latest[1]
+
+    def _index(self, event: Event) -> None:
+        text, is_data = self._context.text(event), event.kind in DATA
+        for sentence in text.derived(_sentences, is_data) if not is_data or is_hedged(text) else ():
             statement = Statement(sentence, event)
             for word in sentence.stems if sentence.hedged or sentence.specifics else ():
                 self._by_word[word].append(statement)
 
-    def echoes(self, event: Event) -> Iterator[tuple[Statement, Sentence]]:
-        """Each sentence of `event` that says again what another agent or some data has said, with the original."""
-        for sentence in self.grounds.sentences(self._context.text(event)) if self._by_word else ():
-            votes = Counter(each for word in sorted(sentence.stems) for each in self._by_word.get(word, ()))
-            for statement, _ in votes.most_common(_CANDIDATES):
+    def _echoes(self, event: Event) -> Iterator[tuple[Statement, Sentence]]:
+        for sentence in self.grounds.sentences(self._context.text(event)):
+            if not (known := sorted(self._by_word.keys() & sentence.stems)):
+                continue
+            votes = Counter(chain.from_iterable(map(self._by_word.__getitem__, known)))
+            for statement, _ in votes.most_common()[:_CANDIDATES]:
                 earlier = statement.sentence
-                shared = len(earlier.stems & sentence.stems)
-                shared += len(earlier.specifics) - len(sentence.lacks(earlier))
-                is_echo = shared >= max(3, 0.6 * min(len(earlier.stems), len(sentence.stems)), len(earlier.stems) / 3)
-                if is_echo and statement.event.source != event.source:
+                least = max(3, 0.6 * min(len(earlier.stems), len(sentence.stems)), len(earlier.stems) / 3)
+                most = len(earlier.stems & sentence.stems) + len(earlier.specifics)
+                is_others = statement.event.source != event.source
+                if is_others and most >= least and most - len(sentence.lacks(earlier)) >= least:
                     yield statement, sentence
 
 
@@ -117,4 +141,4 @@ def _sentences(text: Text, only_hedged: bool) -> list[Sentence]:
 @memoized(1_000_000)
 def _sentence(text: str) -> Sentence | None:
     stems = Wording.of(text.casefold()).stems
-    return Sentence(text, stems, tuple(specifics(text)), is_hedged(text)) if len(stems) >= 2 else None
+    return Sentence(text, stems) if len(stems) >= 2 else None
