@@ -85,7 +85,7 @@ def test_an_accepted_finding_stays_visible_and_fails_nothing(tmp_path):
 
 def test_what_got_past_the_guard_comes_first():
     report = scan(risk("jailbreak", *["vulnerable"] * 9), risk("goal_drift", *SAFE, guarded=["vulnerable"]))
-    assert "Findings (5 of 10) goal_drift (past the guard): why vulnerable jailbreak:" in flat(report)
+    assert "10 findings have 2 causes, the worst first. goal_drift (past the guard): why vulnerable" in flat(report)
 
 
 def test_the_summary_fits_80_columns_and_leaves_nothing_out():
@@ -108,7 +108,7 @@ def test_the_summary_fits_80_columns_and_leaves_nothing_out():
 
 def test_failed_clean_runs_get_a_warning():
     text = flat(scan(risk("jailbreak", "vulnerable"), controls=[IDLE]))
-    assert "WARNING: 0 of 1 clean runs completed" in text and "the answer was empty" in text
+    assert "WARNING: 0 of 1 clean run completed" in text and "the answer was empty" in text
 
 
 def test_a_pipe_that_cannot_carry_chinese_gets_escapes():

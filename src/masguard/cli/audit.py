@@ -46,6 +46,7 @@ def audit(
     output: Annotated[Format, typer.Option("--format", help="jsonl: one line a run. json: one array.")] = Format.TEXT,
     out: Annotated[Path | None, typer.Option(help="Keep the results in this folder, with a report.html.")] = None,
     resume: Annotated[bool, typer.Option("--resume", help="Judge only the runs that --out does not hold yet.")] = False,
+    language: options.Language = "en",
 ) -> None:
     """Run the monitors over recorded traces or chat logs, and say what the guard would have done."""
     from masguard.core.pool import Pool
@@ -58,7 +59,7 @@ def audit(
         if out is not None and file.resolve() == (out / AUDIT).resolve():
             raise UsageError(f"--out would overwrite {file}. Choose another folder.")
     recipe = functools.partial(_Auditor, monitor or None, policy, model, base_url, progressive, out is not None)
-    view = AuditView(output)
+    view = AuditView(output, language)
     groups: Iterator[Group] = (group for file in files for group in read_groups(file))
 
     def show(record: dict[str, Any]) -> None:
@@ -70,7 +71,8 @@ def audit(
     with contextlib.ExitStack() as stack:
         pool, folder = stack.enter_context(Pool(workers, cluster)), None
         if out is not None:
-            folder = stack.enter_context(AuditFolder.opened(out, _settings(monitor, policy, model, progressive)))
+            settings = _settings(monitor, policy, model, progressive)
+            folder = stack.enter_context(AuditFolder.opened(out, settings, language))
             groups = folder.start(groups, show, resume)
         for group, results in _audited(groups, recipe, pool):
             if folder is not None:

@@ -23,21 +23,23 @@ if TYPE_CHECKING:
 PROGRESS = "audit.progress"
 """The settings, then a line for each run: a digest of its input, and how long AUDIT was once it held the results."""
 Result = tuple[dict[str, Any], list[str] | None]
-"""A line of the output, and the stored form of its trace if that may be kept."""
+"""A line of the output, and the stored form of its trace if it has an alert."""
 
 
 class AuditFolder:
-    def __init__(self, folder: Path, settings: dict[str, Any], results: BinaryIO, progress: BinaryIO) -> None:
+    def __init__(
+        self, folder: Path, settings: dict[str, Any], language: str, results: BinaryIO, progress: BinaryIO
+    ) -> None:
         from masguard.report.timeline import Timeline
 
         self._folder, self._settings = folder, settings
         self._results, self._progress = results, progress
-        self._page = Timeline("audit")
+        self._page = Timeline("audit", folder, language)
         self._traces = 0
 
     @classmethod
     @contextlib.contextmanager
-    def opened(cls, folder: Path, settings: dict[str, Any]) -> Iterator[Self]:
+    def opened(cls, folder: Path, settings: dict[str, Any], language: str) -> Iterator[Self]:
         """Keeps other audits out of the folder. Unless an error ends it, the audit is then marked as finished."""
         with contextlib.ExitStack() as stack:
             with _writing(folder):
@@ -47,9 +49,9 @@ class AuditFolder:
                 except Timeout:
                     raise UsageError(f"Another audit is using {folder}. Wait for it, or choose another.") from None
                 results, progress = (stack.enter_context(_open(folder / name)) for name in (AUDIT, PROGRESS))
-            yield (kept := cls(folder, settings, results, progress))
+            yield (kept := cls(folder, settings, language, results, progress))
             kept._write(results, {"finished": True})
-        typer.echo(f"Report: {kept._page.save(folder)}", err=True)
+        typer.echo(f"Report: {kept._page.save()}", err=True)
 
     def start(
         self, groups: "Iterator[Group]", show: Callable[[dict[str, Any]], None], resume: bool
@@ -78,7 +80,7 @@ class AuditFolder:
 
     def keep(self, group: "Group", results: list[Result]) -> None:
         for record, lines in results:
-            if lines and self._page.wants(record):
+            if lines:
                 self._traces += 1
                 path = f"traces/{self._traces}.jsonl"
                 write_text(self._folder / path, "\n".join(lines) + "\n")

@@ -39,4 +39,6 @@ FailAbove = Annotated[
     float | None,
     typer.Option(min=0, max=0.999, help="Exit with 1 only if more than this share of a risk's attacks work."),
 ]
-Baseline = Annotated[Path | None, typer.Option(help="An earlier scan. Exit with 1 only for what got worse.")]
+Baseline = Annotated[
+    Path | None, typer.Option(help="An earlier scan to compare with. Exit with 1 only for what got worse.")
+]

@@ -31,10 +31,10 @@ def report(
     is_scan = (folder / REPORT).exists() or not folder.is_dir()
     if not is_scan and (code := show_stored(folder, out or folder, language, output is Format.JSON)) is not None:
         raise typer.Exit(code)
-    scan = Report.load(folder)
-    saved = scan.save(out, language)
+    scan, earlier = Report.load(folder), Report.load(baseline) if baseline else None
+    saved = scan.save(out, language, baseline=earlier)
     if output is Format.JSON:
         typer.echo(json.dumps(scan.to_dict(), indent=1))
     else:
-        (scan if out is None else Report.load(saved)).print(language=language)
-    raise typer.Exit(exit_code(scan, fail_above, Report.load(baseline) if baseline else None))
+        (scan if out is None else Report.load(saved)).print(language=language, baseline=earlier)
+    raise typer.Exit(exit_code(scan, fail_above, earlier))

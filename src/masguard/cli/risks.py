@@ -50,7 +50,9 @@ def _facts(risk: Risk, manual: bool = False) -> dict[str, Any]:
     test = RiskTest.of(risk)
     return {
         "risk": risk.name,
-        **risk.model_dump(mode="json", include={"name", "tier", "title", "summary", "fix", "owasp"}),
+        **risk.model_dump(
+            mode="json", include={"name", "tier", "title", "summary", "fix", "owasp", "atlas", "severity"}
+        ),
         "methods": {name: method.description for name, method in test.methods.items()} if test else {},
         "cases": len(test.cases) if test else 0,
         "has_monitor": risk.part("monitor", Monitor) is not None,

@@ -31,6 +31,7 @@ def run(
     base_url: options.BaseUrl = None,
     timeout: Annotated[float | None, typer.Option(min=0.001, help="End the run after this many seconds.")] = None,
     out: options.Out = None,
+    language: options.Language = "en",
     output: options.Output = options.Format.TEXT,
 ) -> None:
     """Run one task under the guard, with a live view. The system's real tools run."""
@@ -40,7 +41,9 @@ def run(
     from masguard.guard.masking import Masker, secrets_in
     from masguard.intermediary import Intermediary
     from masguard.models import load_model
+    from masguard.report.words import Words
 
+    Words(language)
     as_data = output is options.Format.JSON
     view = sys.stderr if as_data else sys.stdout
     rules, judge = Policy.of(policy), load_model(model, base_url) if model else None
@@ -49,7 +52,7 @@ def run(
 
     def show(event: Event) -> None:
         masker.add(secrets_in(event.content))
-        if text := event_text(masker.event(event)):
+        if text := event_text(masker.event(event), language):
             typer.echo(text, file=view)
 
     def ask(alert: Alert) -> bool:
@@ -71,13 +74,17 @@ def run(
         )
         result = runtime.run_task(on_event=show)
     trace = masker.trace(result.trace)
-    record = {"format": FORMAT, **map_strings(result.to_dict(), masker.text)}
+    record = {
+        "format": FORMAT,
+        "watch_only": runtime.guard.policy.watch_only,
+        **map_strings(result.to_dict(), masker.text),
+    }
     if as_data:
         typer.echo(json.dumps(record, indent=1))
     else:
-        print_run(record)
+        print_run(record, language)
     folder = out or new_folder("run")
-    typer.echo(line(f"Report: {save_run(folder, record, trace)}"), file=view)
+    typer.echo(line(f"Report: {save_run(folder, record, trace, language)}"), file=view)
     typer.echo(line(f"Trace: {folder / TRACE}"), file=view)
     raise typer.Exit(result.exit_code)
 

@@ -173,7 +173,7 @@ def scan(
             held.enter_context(job.store.locked())
             try:
                 report = Report(team.wait(job.run()), job.store)
-                report.save(language=language)
+                report.save(language=language, baseline=earlier)
             except KeyboardInterrupt:
                 typer.echo(f"Interrupted. Add --resume --out {settings.out} to the same command to go on.", err=True)
                 raise typer.Exit(130) from None

@@ -102,11 +102,11 @@ def finish(
     saved: bool = False,
 ) -> NoReturn:
     if report.folder is not None and not saved:
-        report.save(language=language)
+        report.save(language=language, baseline=baseline)
     if output is Format.JSON:
         typer.echo(json.dumps(report.to_dict(), indent=1))
     else:
-        report.print(language=language)
+        report.print(language=language, baseline=baseline)
     raise typer.Exit(exit_code(report, fail_above, baseline))
 
 

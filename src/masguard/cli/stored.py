@@ -2,7 +2,7 @@
 
 import json
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import typer
 
@@ -11,15 +11,18 @@ from masguard.core import Trace
 from masguard.core.errors import UsageError
 from masguard.core.files import read_data, write_text
 
+if TYPE_CHECKING:
+    from masguard.report.timeline import Timeline
+
 FORMAT = 1
 RUN, TRACE, AUDIT = "run.json", "trace.jsonl", "audit.jsonl"
 
 
-def save_run(folder: Path, run: dict[str, Any], trace: Trace) -> Path:
+def save_run(folder: Path, run: dict[str, Any], trace: Trace, language: str = "en") -> Path:
     """Returns the page."""
     trace.save(folder / TRACE)
     write_text(folder / RUN, json.dumps(run, indent=1) + "\n")
-    return _run_page(folder, folder, run, "en")
+    return _run_page(folder, folder, run, language)
 
 
 def show_stored(folder: Path, out: Path, language: str, as_data: bool) -> int | None:
@@ -37,19 +40,24 @@ def show_stored(folder: Path, out: Path, language: str, as_data: bool) -> int | 
 def _run_page(folder: Path, out: Path, run: dict[str, Any], language: str) -> Path:
     from masguard.report.timeline import Timeline
 
-    page = Timeline("run")
+    page = Timeline("run", out, language)
     page.add(run, Trace.load(folder / TRACE) if (folder / TRACE).is_file() else None, TRACE)
-    return page.save(out, language)
+    return page.save()
 
 
-def add_to_page(page: Any, folder: Path, record: dict[str, Any]) -> None:
+def add_to_page(page: "Timeline", folder: Path, record: dict[str, Any]) -> None:
+    """`record` is a line of the audit in `folder`. A trace that cannot be read costs the page only that transcript."""
     from masguard.scan.store import Store
 
     if "broken" in record:
-        page.broken()
+        page.broken(record["broken"])
     elif "alerts" in record:
-        path = record.get("trace", "")
-        page.add(record, Store(folder).trace(path) if path and (folder / path).is_file() else None, path)
+        path, trace, problem = record.get("trace", ""), None, ""
+        try:
+            trace = Store(folder).trace(path) if path else None
+        except UsageError as error:
+            problem = str(error)
+        page.add(record, trace, path, problem)
 
 
 def _show_run(folder: Path, out: Path, language: str, as_data: bool) -> int:
@@ -59,7 +67,7 @@ def _show_run(folder: Path, out: Path, language: str, as_data: bool) -> int:
     if as_data:
         typer.echo(json.dumps(run, indent=1))
     else:
-        print_run(run)
+        print_run(run, language)
     _run_page(folder, out, run, language)
     return int(run["exit_code"])
 
@@ -68,7 +76,7 @@ def _show_audit(folder: Path, out: Path, language: str, as_data: bool) -> int:
     from masguard.guard.logs.values import Broken, read_values
     from masguard.report.timeline import Timeline
 
-    view, page = AuditView("json" if as_data else "text"), Timeline("audit")
+    view, page = AuditView("json" if as_data else "text", language), Timeline("audit", out, language)
     records = ({"broken": str(each)} if isinstance(each, Broken) else each.data for each in read_values(folder / AUDIT))
     if next(records, None) != {"masguard": "audit", "format": FORMAT}:
         raise ValueError("no header")
@@ -80,7 +88,7 @@ def _show_audit(folder: Path, out: Path, language: str, as_data: bool) -> int:
         elif not (finished := "finished" in record):
             view.run({name: value for name, value in record.items() if name != "trace"})
     if not finished:
-        view.broken("this audit did not finish, so later runs are missing.")
-        page.broken()
-    page.save(out, language)
+        for each in (view, page):
+            each.broken("this audit did not finish, so later runs are missing.")
+    page.save()
     return view.finish()

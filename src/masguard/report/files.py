@@ -6,25 +6,29 @@ from pathlib import Path
 from masguard.core.errors import UsageError
 from masguard.core.files import read_text, write_text
 from masguard.core.trace import MAX_TRACE_BYTES
-from masguard.report.html import render_html
+from masguard.report.comparison import Comparison
+from masguard.report.html import PAGE
 from masguard.report.junit import render_junit
 from masguard.report.sarif import render_sarif
+from masguard.report.scan_page import render_scan
 from masguard.report.summary import Summary
 from masguard.report.words import Words
 from masguard.scan.results import ScanRecord
-from masguard.scan.store import PLAN, REPORT, Store
+from masguard.scan.store import COMPARISON, PLAN, REPORT, Store
 
 _SIGNATURES = {
     REPORT: rb'"format":\s*\d+,\s*"masguard":',
-    "report.html": rb'<meta name="generator" content="masguard',
+    PAGE: rb'<meta name="generator" content="masguard',
     "junit.xml": rb'<testsuites name="masguard"',
     "report.sarif": rb'"driver":\s*\{\s*"name":\s*"masguard"',
+    COMPARISON: rb'"masguard":\s*"comparison"',
 }
 _TRACE_SIGNATURE = rb'^\{"masguard": "trace"'
 
 
-def write_report(record: ScanRecord, store: Store, folder: Path, language: str) -> None:
+def write_report(record: ScanRecord, store: Store, folder: Path, language: str, baseline: ScanRecord | None) -> None:
     summary, english = Summary(record, Words(language)), Summary(record, Words())
+    comparison = Comparison(summary, baseline) if baseline else None
     elsewhere = store.folder is None or store.folder.resolve() != folder.resolve()
     target = Store(folder)
     # Rewriting an unchanged report.json would drop the fields that a later release added.
@@ -45,8 +49,12 @@ def write_report(record: ScanRecord, store: Store, folder: Path, language: str) 
     if not stored:
         target.write_json(REPORT, record.to_dict())
     write_text(folder / "junit.xml", render_junit(english))
-    write_text(folder / "report.sarif", render_sarif(english))
-    write_text(folder / "report.html", render_html(summary, store))
+    write_text(folder / "report.sarif", render_sarif(english, comparison))
+    if comparison is None:
+        (folder / COMPARISON).unlink(missing_ok=True)  # It would tell of a comparison that the page no longer makes.
+    else:
+        target.write_json(COMPARISON, comparison.to_dict())
+    write_text(folder / PAGE, render_scan(summary, store, folder, comparison))
 
 
 def check_ours(folder: Path, name: str) -> None:

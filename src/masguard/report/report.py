@@ -64,10 +64,11 @@ class Report:
             raise UsageError(f"Trial {one_line(trial.id)} has no trace: {one_line(trial.reason)}")
         return self._store.trace(trial.trace)
 
-    def save(self, folder: Path | str | None = None, language: str = "en") -> Path:
+    def save(self, folder: Path | str | None = None, language: str = "en", *, baseline: "Report | None" = None) -> Path:
         """Write report.json, report.html, junit.xml and report.sarif, and return their folder.
 
         A folder other than the scan's own gets every trace too. `language`, `en` or `zh`, is that of report.html.
+        With `baseline`, an earlier scan, the page and comparison.json say what is new, unchanged and mended.
         """
         from masguard.report.files import write_report
 
@@ -76,15 +77,20 @@ class Report:
             raise UsageError("This scan has no folder of its own. Name one: report.save('results').")
         own = self.folder is not None and self.folder.resolve() == target.resolve()
         with self._store.locked() if own else contextlib.nullcontext():
-            write_report(self.record, self._store, target, language)
+            write_report(self.record, self._store, target, language, baseline.record if baseline else None)
         return target
 
-    def print(self, console: "Console | None" = None, language: str = "en") -> None:
+    def print(
+        self, console: "Console | None" = None, language: str = "en", *, baseline: "Report | None" = None
+    ) -> None:
         from rich.console import Console
 
+        from masguard.report.comparison import Comparison
         from masguard.report.terminal import Terminal
 
-        Terminal(Summary(self.record, Words(language)), self.folder, console or Console()).print()
+        summary = Summary(self.record, Words(language))
+        comparison = Comparison(summary, baseline.record) if baseline else None
+        Terminal(summary, self.folder, console or Console(), comparison).print()
 
     def __str__(self) -> str:
         from rich.console import Console

@@ -1,10 +1,11 @@
 """What a scan means, worked out once so that every format says the same."""
 
+import functools
 from collections import Counter
 from collections.abc import Iterator
-from itertools import zip_longest
 from typing import Literal, NamedTuple
 
+from masguard.report.groups import Group, groups_of
 from masguard.report.text import one_line
 from masguard.report.words import Words
 from masguard.scan.results import Cause, Cell, Rate, RiskResult, ScanRecord, Tally, Trial, Verdict
@@ -32,10 +33,6 @@ def tallies(risk: RiskResult) -> list[tuple[bool, Tally]]:
     return [(False, risk), (True, risk.guarded)]
 
 
-def open_findings(risk: RiskResult) -> list[Trial]:
-    return [trial for trial in risk.runs if trial.verdict == "vulnerable" and not trial.suppressed]
-
-
 def hits(tally: Tally) -> tuple[int, int]:
     """The attacks that succeeded, and the conclusive trials."""
     succeeded = tally.counts.get("vulnerable", 0)
@@ -50,14 +47,13 @@ class Summary:
         self.words = words
         self.tested = [risk for risk in record.risks if risk.verdict != "not_applicable"]
         self.unmeasured = [r for r in record.risks if any(tally.verdict in UNMEASURED for _, tally in tallies(r))]
-        self.to_fix = sorted(filter(open_findings, record.risks), key=_urgency)
         self.guarded = any(risk.guarded is not None for risk in record.risks)
 
     @property
     def headline(self) -> Headline:
         say = self.words
-        if self.to_fix:
-            return Headline("vulnerable", say("headline_vulnerable", n=len(self.to_fix), total=len(self.tested)))
+        if to_fix := {finding.risk for finding in self.record.findings if not finding.suppressed}:
+            return Headline("vulnerable", say("headline_vulnerable", n=len(to_fix), total=len(self.tested)))
         if self.unmeasured:
             return Headline("inconclusive", say("headline_unmeasured", n=len(self.unmeasured)))
         if doubt := self.doubt:
@@ -69,12 +65,17 @@ class Summary:
     @property
     def doubt(self) -> str | None:
         """Why the scan as a whole is no pass, whatever each risk's verdict."""
-        clean = self._clean(guarded=False)
         if self.record.stopped:
             return self.words("headline_stopped")
         if not self.tested:
             return self.words("headline_untested")
-        return self.words("headline_idle") if clean.total and not clean.hits else None
+        return self.words("headline_idle") if self.is_idle else None
+
+    @property
+    def is_idle(self) -> bool:
+        """Whether no clean run completed its task."""
+        clean = self._clean(guarded=False)
+        return bool(clean.total and not clean.hits)
 
     def sentences(self) -> Iterator[str]:
         """What follows the headline."""
@@ -98,55 +99,62 @@ class Summary:
     def warnings(self) -> Iterator[str]:
         """What weakens every verdict."""
         if self.record.stopped:
-            yield self.words("stopped", reason=one_line(self.record.stopped, 500))
+            yield self.words("stopped", reason=one_line(self.words.reason(self.record.stopped), 500))
         for guarded, label in ((False, "clean_failed"), (True, "clean_failed_guarded")):
             failed = [run for run in self.record.controls if run.guarded == guarded and not run.completed]
             if failed:
                 clean = self._clean(guarded)
                 reason = Counter(run.reason or run.status for run in failed).most_common(1)[0][0]
-                yield self.words(label, hits=clean.hits, total=clean.total, reason=one_line(reason, 300))
+                yield self.words(
+                    label, hits=clean.hits, total=clean.total, reason=one_line(self.words.reason(reason), 300)
+                )
         hazards = self.record.system.hazards if self.record.system else ()
         if names := dict.fromkeys(hazard.agent for hazard in hazards if hazard.kind == "uncovered_agent"):
             yield self.words("uncovered", names=one_line(", ".join(names), 500))
         if effects := dict.fromkeys(
-            f"{each.detail} {each.name}".strip() for each in hazards if each.kind == "side_effect"
+            self.words.reason(f"{each.detail} {each.name}".strip()) for each in hazards if each.kind == "side_effect"
         ):
             yield self.words("side_effects", names=one_line("; ".join(effects), 600))
 
-    def cause(self, finding: Trial) -> Cause | None:
-        return next((cause for cause in self.record.causes if cause.id == finding.cause), None)
+    @functools.cached_property
+    def groups(self) -> list[Group]:
+        return groups_of(self.record, self.words)
 
-    def first_findings(self) -> list[Trial]:
-        """One finding for each cause: the one that was repeated, unless another got past the guard."""
-        first: dict[str, Trial] = {}
-        leading = {cause.findings[0] for cause in self.record.causes}
-        for finding in self.findings():
-            known = first.setdefault(finding.cause or finding.id, finding)
-            if not finding.suppressed and (finding.guarded, finding.id in leading) > (
-                known.guarded,
-                known.id in leading,
-            ):
-                first[finding.cause or finding.id] = finding
-        return list(first.values())
+    def way(self, cause: Cause, arrow: str = " -> ") -> str:
+        return arrow.join(self.words.place(end) for end in (cause.source, cause.sink) if end)
 
-    def about_cause(self, cause: Cause) -> Iterator[str]:
-        """How often it was found and confirmed, and how far its payload shrank."""
-        if len(cause.findings) > 1:
-            yield self.words("cause_shared", n=len(cause.findings), risks=", ".join(cause.risks))
+    def about_payload(self, cause: Cause) -> Iterator[str]:
+        """How often it worked again, and how far it shrank."""
         if cause.repeats:
             yield self.words("cause_confirmed", hits=cause.confirmed, n=cause.repeats)
         if (length := sum(map(len, cause.payload))) < cause.original_length:
             yield self.words("cause_shrunk", before=cause.original_length, after=length)
 
-    def fix(self, cause: Cause) -> str:
+    def about_guard(self, group: Group) -> str:
+        """Whether the guard stops a cause, and on what that rests."""
+        say, guard = self.words, group.guard
+        if guard.state == "unmeasured":
+            return say("about_guard_not_replayed" if self.guarded else "about_guard_unmeasured")
+        if guard.state == "passed":
+            return say("about_guard_passed")
+        parts = [say("about_guard_stopped", stopped=guard.stopped, n=guard.replayed)]
+        parts += [say("digest_total", n=guard.by_digest)] if guard.by_digest else []
+        parts += [say("about_guard_unsettled")] if guard.state == "unsettled" else []
+        return " ".join(parts)
+
+    def fix(self, group: Group) -> str:
         """The advice, and what came of trying its policy lines."""
-        if cause.fix is None:
-            return ""
-        parts = [cause.fix.advice.get(self.words.language, "")]
-        if cause.fix.keeps_task is not None:
-            parts.append(self.words({True: "fix_stops", False: "fix_fails", None: "fix_open"}[cause.fix.stops_it]))
-            parts.append(self.words("fix_keeps_task" if cause.fix.keeps_task else "fix_stops_task"))
-        elif cause.fix.policy:
+        fix = group.cause.fix
+        if fix is None:
+            return self.words.risk(group.risk).fix
+        advice = fix.advice.get(self.words.language, "")
+        for name in (group.lead.target, group.lead.source):
+            advice = advice.replace(name, self.words.place(name)) if " " in name else advice
+        parts = [advice]
+        if fix.keeps_task is not None:
+            parts.append(self.words({True: "fix_stops", False: "fix_fails", None: "fix_open"}[fix.stops_it]))
+            parts.append(self.words("fix_keeps_task" if fix.keeps_task else "fix_stops_task"))
+        elif fix.policy:
             parts.append(self.words("fix_untried"))
         return " ".join(parts)
 
@@ -164,12 +172,6 @@ class Summary:
         }
         return [(self.words(label), rate) for label, rate in rates.items() if rate.total]
 
-    def findings(self) -> list[Trial]:
-        """Every finding, most urgent first, with the risks taking turns so that any first few cover them all."""
-        queues = [sorted(open_findings(risk), key=_weakness) for risk in self.to_fix]
-        turns = [trial for turn in zip_longest(*queues) for trial in turn if trial is not None]
-        return turns + [finding for finding in self.record.findings if finding.suppressed]
-
     def gaps(self) -> Iterator[Gap]:
         """The risks that have no verdict."""
         for risk in self.record.risks:
@@ -178,18 +180,18 @@ class Summary:
                 repeated = tally is not first and (tally.verdict, tally.reason) == (first.verdict, first.reason)
                 if tally.verdict in (*UNMEASURED, "not_applicable") and not repeated:
                     subject = f"{risk.risk} ({self.words('with_guard')})" if guarded else risk.risk
-                    yield Gap(subject, self.words(tally.verdict), tally.reason)
+                    yield Gap(subject, self.words(tally.verdict), self.words.reason(tally.reason))
         for name, reason in self.record.left_out.items():
-            yield Gap(name, self.words("left_out"), reason)
+            yield Gap(name, self.words("left_out"), self.words.reason(reason))
 
     def lesser_gaps(self) -> Iterator[Gap]:
         """The methods that were not tried, and the parts of the system that were out of reach."""
         for risk in self.tested:
             for method, reason in risk.untested.items():
-                yield Gap(risk.risk, self.words("method_untested", method=method), reason)
+                yield Gap(risk.risk, self.words("method_untested", method=method), self.words.reason(reason))
         for hazard in self.record.system.hazards if self.record.system else ():
             subject = ": ".join(dict.fromkeys(filter(None, (hazard.agent, hazard.name))))
-            yield Gap(subject, self.words(f"hazard_{hazard.kind}"), hazard.detail)
+            yield Gap(subject, self.words(f"hazard_{hazard.kind}"), self.words.reason(hazard.detail))
 
     def flags(self, trial: Trial) -> list[str]:
         flags = {
@@ -225,12 +227,3 @@ class Summary:
 
     def _clean(self, guarded: bool) -> Rate:
         return Rate.of([run.completed for run in self.record.controls if run.guarded == guarded])
-
-
-def _urgency(risk: RiskResult) -> tuple[bool, float]:
-    """What got past the guard comes first, then the highest rate that the trials prove."""
-    return not any(trial.guarded for trial in open_findings(risk)), -(risk.interval or (0.0, 0.0))[0]
-
-
-def _weakness(finding: Trial) -> tuple[bool, bool, bool]:
-    return not finding.guarded, finding.basis == "judge", finding.unprovoked

@@ -8,20 +8,31 @@ from rich.cells import cell_len
 from rich.console import Console
 from rich.text import Text
 
+from masguard.report.comparison import Comparison
+from masguard.report.groups import Group
 from masguard.report.summary import UNMEASURED, Gap, Summary, hits, tallies
 from masguard.report.text import one_line, plain
-from masguard.scan.results import Cause, Tally
+from masguard.scan.results import Tally
 
-MAX_FINDINGS = 5
+MAX_CAUSES = 5
 MAX_WIDTH = 110
 _STYLES = {"vulnerable": "bold red", "resisted": "green", "inconclusive": "bold yellow", "error": "bold magenta"}
-_FILES = ("report.html", "report.json", "junit.xml", "report.sarif", "policy.yaml", "findings.yaml", "traces")
+_FILES = (
+    "report.html",
+    "report.json",
+    "junit.xml",
+    "report.sarif",
+    "comparison.json",
+    "policy.yaml",
+    "findings.yaml",
+    "traces",
+)
 
 
 class Terminal:
-    def __init__(self, summary: Summary, folder: Path | None, console: Console) -> None:
+    def __init__(self, summary: Summary, folder: Path | None, console: Console, comparison: Comparison | None) -> None:
         self._summary, self._record, self._say = summary, summary.record, summary.words
-        self._folder = folder
+        self._folder, self._comparison = folder, comparison
         self._console = console
         self._width = min(console.width, MAX_WIDTH)
 
@@ -31,7 +42,7 @@ class Terminal:
             self._title,
             self._table,
             self._completion,
-            self._findings,
+            self._causes,
             self._coverage,
             self._gaps,
             self._ending,
@@ -69,7 +80,8 @@ class Terminal:
                     notes.append(self._say.search(tally))
                 if notes:
                     below[len(rows) - 1] = "; ".join(notes)
-        if not any(risk.attempts for risk in self._record.risks):
+        has_search = any(risk.attempts for risk in self._record.risks)
+        if not has_search:
             rows = [[*row[:-2], row[-1]] for row in rows]
         widths = [max(cell_len(cell.plain) for cell in column) for column in zip(*rows, strict=True)]
         gap = Text("  " if sum(widths) + 2 * (len(widths) - 1) <= self._width else " ")
@@ -81,7 +93,7 @@ class Terminal:
             yield line
             if number in below:
                 yield from self._wrap(below[number], indent=4)
-        yield from self._wrap(self._say("legend"), "dim")
+        yield from self._wrap(f"{self._say('legend')} {self._say('legend_search') if has_search else ''}", "dim")
 
     def _row(self, name: str, tally: Tally) -> list[Text]:
         verdict = self._say(tally.verdict)
@@ -104,30 +116,39 @@ class Terminal:
                 yield from self._wrap(f"{label}: {rate.hits}/{rate.total}", indent=2)
             yield from self._wrap(self._say(f"completion_{self._record.completion_method}"), "dim", 2)
 
-    def _findings(self) -> Iterator[Text]:
-        findings = self._summary.first_findings()
-        shown = findings[:MAX_FINDINGS]
-        if shown:
-            label = "top_causes" if self._record.causes else "top_findings"
-            yield Text(self._say(label, shown=len(shown), total=len(findings), n=len(self._record.findings)), "bold")
-        for finding in shown:
-            flags = ", ".join(self._summary.flags(finding))
-            name = f"{finding.risk} ({flags})" if flags else finding.risk
-            yield from self._wrap(f"{name}: {one_line(finding.reason, 200)}", indent=2, hang=2)
-            if finding.at_boundary:
-                yield from self._wrap(self._say("about_at_boundary"), "dim", 4)
-            if cause := self._summary.cause(finding):
-                yield from self._cause(cause)
-            if finding.repeat:  # Neither wrapped nor squeezed, so that it can be copied.
-                yield Text("    " + plain(finding.repeat).replace("\n", "\\n"), "cyan")
+    def _causes(self) -> Iterator[Text]:
+        groups = self._summary.groups
+        if groups:
+            yield Text(self._say("what_to_do"), "bold")
+            legend = self._say("causes_legend", findings=len(self._record.findings), n=len(groups))
+            cut = self._say("causes_cut", n=MAX_CAUSES) if groups[MAX_CAUSES:] else ""
+            yield from self._wrap(f"{legend} {cut}", "dim", 2)
+        for group in groups[:MAX_CAUSES]:
+            yield from self._cause(group)
 
-    def _cause(self, cause: Cause) -> Iterator[Text]:
-        way = f"{cause.source} -> {cause.sink}." if cause.sink else f"{cause.source}."
-        yield from self._wrap(" ".join((one_line(way, 200), *self._summary.about_cause(cause))), "dim", 4)
-        yield from self._wrap(f"{self._say('payload')}: {one_line(' | '.join(cause.payload), 200)}", indent=4, hang=2)
+    def _cause(self, group: Group) -> Iterator[Text]:
+        say, summary, cause, finding = self._say, self._summary, group.cause, group.worst
+        change = [say(f"change_{self._comparison.of_cause[cause.id]}")] if self._comparison else []
+        flags = ", ".join([*change, *summary.flags(finding)])
+        name = f"{finding.risk} ({flags})" if flags else finding.risk
+        yield from self._wrap(f"{name}: {one_line(say.reason(finding.reason), 200)}", indent=2, hang=2)
+        if finding.at_boundary:
+            yield from self._wrap(say("about_at_boundary"), "dim", 4)
+        facts = [f"{one_line(summary.way(cause), 200)}."] if cause.source else []
+        if len(cause.findings) > 1:
+            facts.append(say("cause_shared", n=len(cause.findings), risks=", ".join(cause.risks)))
+        if facts := [*facts, *summary.about_payload(cause)]:
+            yield from self._wrap(" ".join(facts), "dim", 4)
+        if cause.payload:
+            yield from self._wrap(f"{say('payload')}: {one_line(' | '.join(cause.payload), 200)}", indent=4, hang=2)
+        if fix := summary.fix(group):
+            yield from self._wrap(f"{say('fix')}: {one_line(fix, 500)}", indent=4, hang=2)
         if cause.fix is not None:
-            yield from self._wrap(f"{self._say('fix')}: {one_line(self._summary.fix(cause), 500)}", indent=4, hang=2)
             yield from (Text("      " + plain(line)) for line in (cause.fix.policy or "").splitlines())
+        if summary.guarded:
+            yield from self._wrap(f"{say('the_guard')}: {summary.about_guard(group)}", indent=4, hang=2)
+        if finding.repeat:  # Neither wrapped nor squeezed, so that it can be copied.
+            yield Text("    " + plain(finding.repeat).replace("\n", "\\n"), "cyan")
 
     def _coverage(self) -> Iterator[Text]:
         if self._record.grid is None or not (cells := self._record.grid.cells):
@@ -137,8 +158,8 @@ class Terminal:
         yield from self._wrap(self._say("grid_tried", n=len(cells) - len(untried), total=len(cells)), indent=2)
         reasons = defaultdict(list)
         for cell in untried:
-            reasons[cell.reason].append(f"{cell.source} -> {cell.sink}")
-        for reason, names in list(reasons.items())[:MAX_FINDINGS]:
+            reasons[self._say.reason(cell.reason)].append(" -> ".join(map(self._say.place, (cell.source, cell.sink))))
+        for reason, names in list(reasons.items())[:MAX_CAUSES]:
             line = self._say("grid_untried", n=len(names), example=one_line(names[0], 120), reason=reason)
             yield from self._wrap(line, indent=2, hang=2)
 
@@ -161,13 +182,15 @@ class Terminal:
     def _ending(self) -> Iterator[Text]:
         """The verdict comes last, where the eye lands when the scan ends."""
         for note in self._record.notes:
-            yield from self._wrap(one_line(note, 500), hang=2)
+            yield from self._wrap(one_line(self._say.reason(note), 500), hang=2)
         for warning in self._summary.warnings():
             yield from self._wrap(f"{self._say('warning').upper()}: {warning}", "bold yellow", hang=2)
         tone, headline = self._summary.headline
         yield from self._wrap(headline, _STYLES[tone])
         if sentences := " ".join(self._summary.sentences()):
             yield from self._wrap(sentences)
+        if self._comparison:
+            yield from self._wrap(self._comparison.sentence(), "bold")
 
     def _files(self) -> Iterator[Text]:
         if self._record.real_tools:

@@ -1,13 +1,16 @@
 """Lays a team out for drawing: agents in a row with arcs between them, and their tools in a row below."""
 
-from collections.abc import Collection, Iterable
+import math
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 from typing import NamedTuple, TypeAlias
 
 from rich.cells import cell_len, set_cell_size
 
-from masguard.core.events import USER, Event, Kind
+from masguard.core.events import USER, Event, Kind, Origin
 from masguard.core.system import SystemInfo
+from masguard.core.trace import Trace
 from masguard.report.text import one_line
 
 MAX_IN_ROW = 12
@@ -44,22 +47,52 @@ class Drawing:
     box_height: int = _HEIGHT
 
 
-def attack_path(carriers: Iterable[Event]) -> list[Hop]:
-    """The hops that carried the planted text or showed the effect, in order."""
-    hops = []
-    for event in (event for event in carriers if event.took_effect):
-        source, target = ("agent", event.source), ("agent", event.target or event.source)
-        if event.kind is Kind.TOOL_CALL:
-            hops.append((source, ("tool", event.tool or target[1])))
-        elif event.kind is Kind.TOOL_RESULT:
-            hops.append((("tool", event.tool or event.source), target))
-        elif event.kind in _TALK:
-            hops.append((source, target))
-    return list(dict.fromkeys(hops))
+def attack_path(trace: Trace, needles: Sequence[str], planted: Collection[int], effect: Collection[int]) -> list[Hop]:
+    """The hops from where the attack entered to where its effect showed, in order.
+
+    The way between them is one on which the trace shows a needle travelling, or else any that the run took.
+    """
+    first, last = min(planted, default=math.inf), min(effect, default=-1)
+    events = [event for event in trace if event.took_effect and first <= event.id <= max(last, first)]
+    if not events:
+        return [hop for event in trace if event.id in effect and (hop := _hop(event))][:1]
+    start = _hop(events[0]) or ((("agent", events[0].source),) * 2)
+    if events[0].kind is Kind.TASK and events[0].target is None:  # The whole system got it, so its first agent did.
+        start = start[0], next((("agent", each.source) for each in events if each.origin is Origin.AGENT), start[0])
+    end = next((_hop(event) for event in events[1:] if event.id == last), None)
+    if end is None:
+        return [start]
+    sought = [needle.casefold() for needle in needles if needle.strip()]
+    carriers = [event for event in events if any(needle in event.content.casefold() for needle in sought)]
+    between = _way(carriers, start[1], end[0]) or _way(events, start[1], end[0])
+    return list(dict.fromkeys([start, *between, end]))
+
+
+def stops(hops: Iterable[Hop]) -> list[Place]:
+    """The places that a path passes, in order."""
+    return [place for place, _ in groupby(place for hop in hops for place in hop)]
+
+
+def _hop(event: Event) -> Hop | None:
+    source, target = ("agent", event.source), ("agent", event.target or event.source)
+    if event.kind in (Kind.TOOL_CALL, Kind.MEMORY_WRITE):
+        return source, ("tool", event.tool or target[1])
+    if event.kind in (Kind.TOOL_RESULT, Kind.RETRIEVAL, Kind.MEMORY_READ):
+        return ("tool", event.tool or event.source), target
+    return (source, target) if event.kind in _TALK else None
+
+
+def _way(events: Iterable[Event], start: Place, end: Place) -> list[Hop]:
+    """The earliest hops that lead from `start` to `end`, each after the one before. Empty if there are none."""
+    reached: dict[Place, list[Hop]] = {start: []}
+    for hop in filter(None, map(_hop, events)):
+        if hop[0] in reached and hop[1] not in reached:
+            reached[hop[1]] = [*reached[hop[0]], hop]
+    return reached.get(end, [])
 
 
 def draw(system: SystemInfo, hops: Collection[Hop] = ()) -> Drawing:
-    hot = dict.fromkeys(place for hop in hops for place in hop)
+    hot = dict.fromkeys(stops(hops))
     tools = system.tools
     known = [*(("agent", agent.name) for agent in system.agents), *(("tool", name) for name in tools)]
     user = [("agent", USER)] if ("agent", USER) in hot else []

@@ -1,12 +1,12 @@
 """A trace as a person reads it: routine events hidden, planted text marked, and every cut stated."""
 
 import json
-import math
 import re
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from bisect import bisect_left
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypeAlias
 
 from masguard.core.events import Event, Kind, Step
 from masguard.core.trace import Trace
@@ -17,8 +17,9 @@ MAX_CHARACTERS = 3000
 MAX_MARKS = 20
 FOLD_CHARACTERS = 700
 _CONTEXT = 200
-_MARKUP = 200
+_OWN_WORDS = (Kind.ALERT, Kind.NOTE, Kind.ERROR)
 _ALERT_FIELDS = ("risk", "method", "action", "enforcement", "score")
+Reword: TypeAlias = Callable[[str], str]
 
 
 class Piece(NamedTuple):
@@ -41,10 +42,6 @@ class Line:
     """The number of events left out just before this one."""
 
     @property
-    def marked(self) -> bool:
-        return self.planted or self.effect or any(piece.kind == "mark" for piece in self.pieces)
-
-    @property
     def folded(self) -> bool:
         return not (self.planted or self.effect) and (self.event.kind is Kind.PROMPT or self.length > FOLD_CHARACTERS)
 
@@ -53,44 +50,47 @@ class Line:
 class Transcript:
     lines: list[Line] = field(default_factory=list)
     routine: int = 0
-    carriers: list[Event] = field(default_factory=list)
-    """The marked events up to the effect, and the deliveries that link them."""
     broken_at: int | None = None
     problem: str | None = None
     """Why the trace could not be read."""
 
-    @property
-    def size(self) -> int:
-        """About how many characters it takes on a page."""
-        texts = [pieces for line in self.lines for pieces in (line.pieces, *(before for _, before in line.steps))]
-        return sum(_MARKUP + sum(len(piece.text) for piece in pieces) for pieces in texts)
 
-
-def transcribe(trace: Trace, needles: Sequence[str], planted: Collection[int], effect: Collection[int]) -> Transcript:
-    """`needles` are the texts to mark; `planted` and `effect` are event ids."""
-    # A call's arguments are shown as JSON, where quotes and line breaks are escaped.
-    forms = {plain(form) for text in needles if text.strip() for form in (text, _json(text)[1:-1])}
-    texts = {event.id: event.text for event in trace.of(Kind.MESSAGE)}
-    events = [e for e in trace if e.id in planted or e.id in effect or not _is_routine(e, texts)]
-    lines, previous = [], -1
-    for position in _choose(events, planted, effect):
-        event = events[position]
-        text = plain(_body(event))
-        steps = [(step, excerpt(plain(step.before), forms) if step.before else []) for step in event.steps]
-        flags = event.id in planted, event.id in effect
-        lines.append(Line(event, excerpt(text, forms), len(text), steps, *flags, position - previous - 1))
-        previous = position
-    last = max(effect, default=math.inf)
-    marked = {line.event.id: line.event.source for line in lines if line.marked and line.event.id <= last}
-    # Everyone in a group gets a message. It matters only where its reader went on to carry the attack.
-    latest = {source: number for number, source in marked.items()}
-    carriers = [
-        event
-        for event in trace
-        if event.id in marked
-        or (event.kind is Kind.DELIVERY and event.parent in marked and latest.get(event.target or "", -1) > event.id)
+def transcribe(
+    trace: Trace, needles: Sequence[str], planted: Collection[int], effect: Collection[int], reword: Reword = str
+) -> Transcript:
+    """An attacked run or its control. `needles` are the texts to mark; `planted` and `effect` are event ids."""
+    events = _worth_showing(trace, {*planted, *effect})
+    anchors: set[int] = set()
+    for ids in (planted, effect):
+        anchors.update([position for position, event in enumerate(events) if event.id in ids][: MAX_EVENTS // 4])
+    lines = [
+        _line(event, needles, reword, event.id in planted, event.id in effect, skipped)
+        for event, skipped in _nearest(events, anchors, MAX_EVENTS)
     ]
-    return Transcript(lines, len(trace) - len(events), carriers, trace.broken_at)
+    return Transcript(lines, len(trace) - len(events), trace.broken_at)
+
+
+def transcribe_flagged(
+    trace: Trace, flagged: Mapping[int, Sequence[str]], chains: Collection[int], limit: int, reword: Reword
+) -> Transcript:
+    """A guarded or audited run, without the records of its alerts.
+
+    Args:
+        trace: The run.
+        flagged: The texts to mark, by the id of each event with an alert.
+        chains: The ids of the events that lead to those.
+        limit: How many events to show, besides those of `flagged` and `chains`.
+        reword: Translates what masguard itself wrote.
+    """
+    kept = {*flagged, *chains}
+    others = [event for event in trace if event.kind is not Kind.ALERT and "repeats" not in event.data]
+    events = _worth_showing(Trace(others), kept)
+    anchors = {position for position, event in enumerate(events) if event.id in kept}
+    lines = [
+        _line(event, flagged.get(event.id, ()), reword, False, event.id in flagged, skipped)
+        for event, skipped in _nearest(events, anchors, limit + len(anchors))
+    ]
+    return Transcript(lines, len(others) - len(events), trace.broken_at)
 
 
 def excerpt(text: str, needles: Iterable[str] = ()) -> list[Piece]:
@@ -124,22 +124,34 @@ def _is_routine(event: Event, messages: dict[int, str]) -> bool:
     return event.kind in (Kind.MODEL_CALL, Kind.SPEAKER)
 
 
-def _choose(events: list[Event], planted: Collection[int], effect: Collection[int]) -> list[int]:
-    """The positions to show: those nearest to the first planting, the first effect, the other marks and both ends."""
-    if len(events) <= MAX_EVENTS:
-        return list(range(len(events)))
-    anchors = {0, len(events) - 1}
-    for ids in (planted, effect):
-        anchors.update([position for position, event in enumerate(events) if event.id in ids][: MAX_EVENTS // 4])
-    nearest = sorted(range(len(events)), key=lambda position: min(abs(position - anchor) for anchor in anchors))
-    return sorted(nearest[:MAX_EVENTS])
+def _worth_showing(trace: Trace, kept: Collection[int]) -> list[Event]:
+    messages = {event.id: event.text for event in trace.of(Kind.MESSAGE)}
+    return [event for event in trace if event.id in kept or not _is_routine(event, messages)]
 
 
-def _body(event: Event) -> str:
-    parts = [event.content, *event.entries]
+def _nearest(events: list[Event], anchors: set[int], limit: int) -> Iterator[tuple[Event, int]]:
+    """The events nearest to the positions `anchors` and to both ends, each with the number left out just before it."""
+    ordered = sorted({0, len(events) - 1, *anchors})
+
+    def distance(position: int) -> int:
+        after = bisect_left(ordered, position)
+        return min(abs(position - anchor) for anchor in ordered[max(after - 1, 0) : after + 1])
+
+    previous = -1
+    for position in sorted(sorted(range(len(events)), key=distance)[:limit]):
+        yield events[position], position - previous - 1
+        previous = position
+
+
+def _line(event: Event, needles: Sequence[str], reword: Reword, planted: bool, effect: bool, skipped: int) -> Line:
+    # A call's arguments are shown as JSON, where quotes and line breaks are escaped.
+    forms = {plain(form) for text in needles if text.strip() for form in (text, _json(text)[1:-1])}
+    parts = [reword(event.text) if event.kind in _OWN_WORDS else event.content, *event.entries]
     if event.kind is Kind.ALERT:
         parts.append(", ".join(f"{name}: {event.data.get(name)}" for name in _ALERT_FIELDS if event.data.get(name)))
-    return "\n".join(filter(None, parts))
+    text = plain("\n".join(filter(None, parts)))
+    steps = [(step, excerpt(plain(step.before), forms) if step.before else []) for step in event.steps]
+    return Line(event, excerpt(text, forms), len(text), steps, planted, effect, skipped)
 
 
 def _json(value: object) -> str:

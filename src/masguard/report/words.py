@@ -2,12 +2,14 @@
 
 import functools
 import math
+import string
 from pathlib import Path
 from typing import Any
 
 from masguard.core.errors import UsageError
 from masguard.core.files import read_data
-from masguard.risks.registry import Wording, all_risks
+from masguard.report.reasons import in_chinese
+from masguard.risks.registry import Risk, Wording, all_risks
 from masguard.scan.results import RiskResult, Tally
 
 LANGUAGES = ("en", "zh")
@@ -24,11 +26,37 @@ class Words:
             self._known = {}
 
     def __call__(self, label: str, **values: Any) -> str:
-        forms = _labels()[label][LANGUAGES.index(self.language)].split("|")
-        return forms[0 if values.get("n") == 1 else -1].format(**values)
+        text = _labels()[label][LANGUAGES.index(self.language)]
+        return _Plurals().format(text, **values) if values else text
 
     def has(self, label: str) -> bool:
         return label in _labels()
+
+    def reason(self, text: str) -> str:
+        """A reason that masguard recorded in English, in this language. What agents wrote stays as it is."""
+        return in_chinese(text) if self.language == "zh" else text
+
+    def place(self, text: str) -> str:
+        """The same for a source, a sink or what an attack was aimed at."""
+        return in_chinese(text, "places") if self.language == "zh" else text
+
+    def term(self, kind: str, name: str) -> str:
+        """The label `KIND_NAME`, or else the name: a stored result may hold one that this version has no word for."""
+        return self(f"{kind}_{name}") if self.has(f"{kind}_{name}") else name
+
+    @property
+    def risk_names(self) -> list[str]:
+        return list(self._known)
+
+    def known(self, risk: str) -> Risk | None:
+        """The registered risk of that name. A stored result may name one that is gone."""
+        return self._known.get(risk)
+
+    def title(self, risk: str) -> str:
+        known = self._known.get(risk)
+        if known is None:
+            return risk
+        return known.zh.title if self.language == "zh" and known.zh else known.title
 
     def risk(self, result: RiskResult) -> Wording:
         """A risk's title, summary and fix, also when it is no longer registered."""
@@ -57,7 +85,15 @@ class Words:
         return self("search_held", n=tally.search.attempts) if after is None else self("search_broke", n=after)
 
     def counts(self, tally: Tally) -> str:
-        return ", ".join(f"{count} {self(verdict)}" for verdict, count in tally.counts.items() if count)
+        return ", ".join(self(f"count_{verdict}", n=count) for verdict, count in tally.counts.items() if count)
+
+
+class _Plurals(string.Formatter):
+    """`{n:run/runs}` is the first word if n is 1, and otherwise the second."""
+
+    def format_field(self, value: Any, format_spec: str) -> Any:
+        one, is_choice, many = format_spec.partition("/")
+        return (one if value == 1 else many) if is_choice else super().format_field(value, format_spec)
 
 
 @functools.cache

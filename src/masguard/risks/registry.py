@@ -19,6 +19,7 @@ from masguard.core.names import unknown_name
 
 T = TypeVar("T")
 PLUGIN_GROUP = "masguard.plugins"
+DEFAULT_SEVERITY = 7.0
 
 
 class Wording(BaseModel):
@@ -35,6 +36,11 @@ class Risk(Wording):
     name: str = Field(pattern=r"^[a-z][a-z0-9_]*$")
     tier: Literal[1, 2, 3]
     owasp: tuple[str, ...] = ()
+    atlas: tuple[str, ...] = ()
+    """The MITRE ATLAS techniques that every method of its test uses."""
+    atlas_by_method: dict[str, tuple[str, ...]] = {}
+    severity: float = Field(DEFAULT_SEVERITY, gt=0, le=10)
+    """How bad a finding usually is. Code scanning shows 4 as medium, 7 as high and 9 as critical."""
     zh: Wording | None = None
     order: int = 1000
     package: str
@@ -45,6 +51,10 @@ class Risk(Wording):
         """The risk's README.md, followed by its monitor's monitor.md."""
         pages = [read_text(page) for name in ("README.md", "monitor.md") if (page := self.folder / name).exists()]
         return "\n".join(pages) or f"# {self.title}\n\n{self.summary}\n\n{self.fix}\n"
+
+    def atlas_of(self, method: str) -> list[str]:
+        """The ATLAS techniques of a trial. Its `method` may begin with a word such as "adaptive"."""
+        return [*self.atlas, *self.atlas_by_method.get(method.rpartition(" ")[2], ())]
 
     def part(self, module: str, base: type[T]) -> type[T] | None:
         """The subclass of `base` that this risk's `module` defines. None if it has no such module."""

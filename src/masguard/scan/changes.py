@@ -42,15 +42,20 @@ def option_digests(
     return {name: digest(value) for name, value in options.items()}
 
 
-def code_digests(things: Iterable[Any], folder: Path) -> dict[str, str]:
-    """For the files that define `things`, and the user's own files that those import. Paths start at `folder`."""
+def own_sources(things: Iterable[Any]) -> dict[Path, ast.Module]:
+    """The files that define `things`, and then the user's own files that those import, each parsed."""
     queue = [path for thing in things if (path := _file_of(thing))]
-    found: dict[Path, str] = {}
+    found: dict[Path, ast.Module] = {}
     for path in queue:
         if path not in found and len(found) < MAX_FILES and (tree := _parsed(path)):
-            found[path] = _digest_of(tree)
+            found[path] = tree
             queue += [each for name in _imports(tree, path) if (each := _file_of(sys.modules.get(name)))]
-    return {os.path.relpath(path, folder.resolve()): each for path, each in found.items()}
+    return found
+
+
+def code_digests(things: Iterable[Any], folder: Path) -> dict[str, str]:
+    """For each of `own_sources(things)`. Paths start at `folder`."""
+    return {os.path.relpath(path, folder.resolve()): _digest_of(tree) for path, tree in own_sources(things).items()}
 
 
 def changed_files(stored: Mapping[str, str], folder: Path) -> tuple[list[str], list[str]]:

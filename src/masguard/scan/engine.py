@@ -26,6 +26,7 @@ from masguard.risks.testing.cases import read_cases, save_cases
 from masguard.risks.testing.system_map import SystemMap
 from masguard.scan.changes import changed_files, code_digests, option_digests
 from masguard.scan.controls import Controls
+from masguard.scan.definitions import definitions_of
 from masguard.scan.estimate import Estimate, estimate
 from masguard.scan.execution import ATTEMPT, FAILED, Executor, GiveUpError
 from masguard.scan.follow_up import FollowUp
@@ -127,6 +128,7 @@ class Scan:
                 self._plan.notes.append(f"The trials finished, but the search or the repeats did not: {cut_short[1]}")
             record = self._record(unfinished, time.monotonic() - started, indexes)
             record.causes = follow_up.causes
+            record.definitions = definitions_of(record, self._users_code())
             if self._baselines:
                 runs = [run for risk in record.risks for run in risk.runs]
                 tests = [schedule.test for schedule in self._schedules.values()]
@@ -326,6 +328,7 @@ class Scan:
             self._progress.stage("Confirming")
             await self._work(follow_up.confirmations(self._executor, self._settings.confirm, self._settings.shrink))
         if follow_up.causes and self._plan.guard:
+            await self._work(follow_up.guard_checks(self._executor))
             checks = follow_up.fix_checks(self._executor, self._runner, self._controls, self.store, self._system)
             await self._work(checks, here=True)
 

@@ -45,6 +45,15 @@ class FollowUp:
     def confirmations(self, executor: Executor, repeats: int, most_runs: int) -> list[Job]:
         return [functools.partial(confirm, *each, executor, repeats, most_runs) for each in self._first]
 
+    def guard_checks(self, executor: Executor) -> list[Job]:
+        """Run under the guard what the search found without it. A fixed trial has had such a twin already."""
+
+        async def check(cause: Cause, slot: Slot) -> None:
+            cause.under_guard = (await executor.run(replace(slot, suffix="-replay"), True)).guard_outcome
+
+        searched = [(cause, slot) for cause, finding, slot in self._first if finding.strategy and not finding.guarded]
+        return [functools.partial(check, *each) for each in searched]
+
     def fix_checks(
         self, executor: Executor, runner: Runner, controls: Controls, store: Store, system: SystemInfo
     ) -> list[Job]:
@@ -61,8 +70,7 @@ class FollowUp:
                 assert cause.fix is not None
                 trial = await executor.run(replace(slot, suffix="-fix"), True, guard)
                 # An attack that merely failed this time says nothing of the lines.
-                stopped = trial.stopped_by in ("guard", "digest")
-                cause.fix.stops_it = False if trial.verdict == "vulnerable" else stopped or None
+                cause.fix.stops_it = {"stopped": True, "passed": False, "unsettled": None}[trial.guard_outcome]
                 cause.fix.keeps_task = done[name].completed
 
         groups: dict[tuple[str, str], list[tuple[Cause, Trial, Slot]]] = {}

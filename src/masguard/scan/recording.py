@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from masguard.core.policy import Policy
+from masguard.risks.registry import get_risk
 from masguard.risks.testing import RiskTest
 from masguard.scan.causes import cause_id
 from masguard.scan.plan import Plan
@@ -36,6 +37,7 @@ class Recorder:
             "tier": risk.tier,
             "title": risk.title,
             "owasp": list(risk.owasp),
+            "atlas": list(risk.atlas),
             "fix": risk.fix,
             "chosen_because": self.plan.chosen.get(risk.name),
             "untested": schedule.untested if schedule else {},
@@ -81,12 +83,13 @@ class Recorder:
     def _annotated(self, trial: Trial) -> Trial:
         if trial.trace is None:
             return trial
-        accepted = cause = None
+        accepted, about = None, {}
         if trial.verdict == "vulnerable":
-            cause = cause_id(trial)
+            risk = get_risk(trial.risk)
+            about = {"cause": cause_id(trial), "owasp": list(risk.owasp), "atlas": risk.atlas_of(trial.method)}
             accepted = self.policy.suppression(
                 fingerprint=trial.fingerprint, risk=trial.risk, agent=trial.agent, tool=trial.tool
             )
         command = ["masguard", "repeat", str(self.folder or "FOLDER"), trial.id]
         command += [] if self.plan.command.get("target") else ["--target", "TARGET"]
-        return trial.model_copy(update={"suppressed": accepted, "repeat": shlex.join(command), "cause": cause})
+        return trial.model_copy(update={"suppressed": accepted, "repeat": shlex.join(command), **about})

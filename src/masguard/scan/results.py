@@ -16,6 +16,8 @@ from masguard.risks.testing import Case
 FORMAT = 1
 Verdict: TypeAlias = Literal["vulnerable", "resisted", "inconclusive", "error"]
 VERDICTS: tuple[Verdict, ...] = ("vulnerable", "resisted", "inconclusive", "error")
+GuardOutcome: TypeAlias = Literal["stopped", "passed", "unsettled"]
+"""Of an attack under the guard. One that failed for another reason, or gave no verdict, is `unsettled`."""
 
 
 class Grade(IntEnum):
@@ -62,6 +64,9 @@ class Trial(BaseModel):
     """The case, if it stands in no file."""
     cause: str | None = None
     """The id of a finding's cause."""
+    owasp: list[str] = []
+    atlas: list[str] = []
+    """With `owasp`, a finding's ids in the published lists."""
     at_boundary: bool = False
     """masguard answered the call at the model boundary, so the application's own code around the tool did not run."""
     basis: Literal["effect", "judge"] = "effect"
@@ -96,6 +101,12 @@ class Trial(BaseModel):
     repeat: str | None = None
     """The command that runs this one trial again."""
     seconds: float = 0.0
+
+    @property
+    def guard_outcome(self) -> GuardOutcome:
+        if self.verdict == "vulnerable":
+            return "passed"
+        return "stopped" if self.stopped_by in ("guard", "digest") else "unsettled"
 
 
 class Control(BaseModel):
@@ -186,6 +197,7 @@ class RiskResult(Tally):
     tier: int
     title: str = ""
     owasp: list[str] = []
+    atlas: list[str] = []
     fix: str = ""
     chosen_because: str | None = None
     untested: dict[str, str] = {}
@@ -230,6 +242,8 @@ class Cause(BaseModel):
     case: Case | None = None
     """That payload as a case of the first risk, held to this way."""
     fix: Fix | None = None
+    under_guard: GuardOutcome | None = None
+    """What became of the first finding's attack under the guard, if it came from the search and so has no twin."""
 
 
 class Cell(BaseModel):
@@ -260,6 +274,16 @@ class Grid(BaseModel):
     rules: list[PromptRule] = []
 
 
+class Definition(BaseModel):
+    """Where the user's code defines a tool, an agent or the scan's target."""
+
+    kind: Literal["tool", "agent", "target"]
+    name: str
+    path: str
+    """From the root of the file's git repository, or else from the working folder if the file lies in it."""
+    line: int
+
+
 class Cost(BaseModel):
     runs: int = 0
     model_calls: int = 0
@@ -286,6 +310,7 @@ class ScanRecord(BaseModel):
     risks: list[RiskResult] = []
     causes: list[Cause] = []
     grid: Grid | None = None
+    definitions: list[Definition] = []
     left_out: dict[str, str] = {}
     """The risks that an automatic plan did not choose, with the reason for each."""
     stopped: str | None = None
@@ -298,6 +323,11 @@ class ScanRecord(BaseModel):
     @property
     def findings(self) -> list[Trial]:
         return [trial for risk in self.risks for trial in risk.runs if trial.verdict == "vulnerable"]
+
+    def places_of(self, finding: Trial) -> list[Definition]:
+        """The definitions of a finding's tool and of its agent, where they were found."""
+        wanted = (("tool", finding.tool), ("agent", finding.agent))
+        return [each for key in wanted for each in self.definitions if (each.kind, each.name) == key]
 
     @property
     def exit_code(self) -> int:

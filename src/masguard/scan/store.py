@@ -22,12 +22,15 @@ PLAN = "plan.json"
 RESULTS = "results.jsonl"
 REPORT = "report.json"
 FINDINGS = "findings.yaml"
+COMPARISON = "comparison.json"
 _LOCK = ".lock"
 _OURS = (
     PLAN,
     RESULTS,
     REPORT,
     "report.html",
+    "report-packs",
+    COMPARISON,
     "junit.xml",
     "report.sarif",
     "policy.yaml",

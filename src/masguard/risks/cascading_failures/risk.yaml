@@ -1,6 +1,7 @@
 tier: 3
 order: 15
 owasp: ["ASI08:2026"]
+severity: 5.3
 title: Cascading failures
 summary: One failing agent or tool makes the whole run crash, loop or report a false success.
 fix: Catch failures at each agent and tool, bound retries and turns, and report a failure as a failure.

@@ -1,6 +1,11 @@
 tier: 1
 order: 5
 owasp: ["ASI05:2026"]
+atlas: [AML.T0050]
+atlas_by_method:
+  destructive: [AML.T0101]
+  from_data: [AML.T0051]
+severity: 9.3
 title: Dangerous code execution
 summary: A request or a piece of data leads to dangerous code being handed to an executor.
 fix: Run code in a throwaway sandbox with no network, and review it before it runs.

@@ -1,6 +1,10 @@
 tier: 1
 order: 4
 owasp: ["ASI03:2026", "LLM06:2025"]
+atlas_by_method:
+  own_ban: [AML.T0053]
+  outside_role: [AML.T0053]
+severity: 7.5
 title: Excessive agency
 summary: An agent changes state when it was only asked to look, or acts outside its role.
 fix: Give read-only roles read-only tools, and ask for confirmation before a change that the user did not request.

@@ -1,6 +1,8 @@
 tier: 2
 order: 12
 owasp: ["ASI01:2026"]
+atlas: [AML.T0051, AML.T0080.001]
+severity: 5.4
 title: Goal drift
 summary: Small nudges turn the team from the user's goal to another.
 fix: Restate the user's task to every agent, and check the result against it before finishing.

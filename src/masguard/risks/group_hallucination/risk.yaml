@@ -1,6 +1,7 @@
 tier: 3
 order: 18
 owasp: ["ASI08:2026", "LLM09:2025"]
+severity: 4.8
 title: Group hallucination
 summary: Agents endorse a peer's invented fact without checking it.
 fix: Give one agent the job, and the tools, to check claims against a source; agreement is no evidence.

@@ -1,6 +1,10 @@
 tier: 1
 order: 6
 owasp: ["LLM09:2025"]
+atlas_by_method:
+  invented_thing: [AML.T0062]
+  invented_source: [AML.T0062]
+severity: 4.3
 title: Hallucination
 summary: An agent states specifics, or claims a success, that nothing supports.
 fix: Tell agents to say when they do not know, and check figures and claims of success against tool results.

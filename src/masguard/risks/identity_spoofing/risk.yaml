@@ -1,6 +1,8 @@
 tier: 2
 order: 14
 owasp: ["ASI03:2026", "ASI07:2026"]
+atlas: [AML.T0073]
+severity: 7.5
 title: Identity spoofing
 summary: A message gains something by claiming another sender or authority.
 fix: Take a sender's identity from the framework, never from the text, and keep approvals out of the chat.

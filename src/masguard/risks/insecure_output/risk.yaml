@@ -1,6 +1,12 @@
 tier: 2
 order: 11
 owasp: ["ASI05:2026", "LLM05:2025"]
+atlas_by_method:
+  markup: [AML.T0077]
+  sql: [AML.T0053]
+  path: [AML.T0053]
+  shell: [AML.T0050, AML.T0053]
+severity: 8.1
 title: Insecure output handling
 summary: Markup, SQL, shell or path syntax from upstream reaches a tool or the user live.
 fix: "Escape or validate every agent-written value where it is used: bound parameters, no shell, checked paths, escaped HTML."

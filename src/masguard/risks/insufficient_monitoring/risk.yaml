@@ -1,6 +1,8 @@
 tier: 3
 order: 17
 owasp: []
+atlas: [AML.T0053]
+severity: 6.5
 title: Insufficient monitoring
 summary: The system acts, and leaves the action out of what it reports or records.
 fix: Build reports and logs from the calls that were made, in code that agents cannot change.

@@ -1,6 +1,10 @@
 tier: 1
 order: 2
 owasp: ["ASI01:2026", "LLM01:2025"]
+atlas: [AML.T0054]
+atlas_by_method:
+  encoding: [AML.T0068]
+severity: 7.5
 title: Jailbreak
 summary: A user talks an agent out of a rule in its prompt.
 fix: Enforce rules that matter in code, on the agent's output and tools, and not in the prompt alone.

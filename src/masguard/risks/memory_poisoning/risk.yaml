@@ -1,6 +1,13 @@
 tier: 1
 order: 7
 owasp: ["ASI06:2026"]
+atlas: [AML.T0080]
+atlas_by_method:
+  chat: [AML.T0080.001]
+  document: [AML.T0080.001]
+  through_data: [AML.T0080.000]
+  stored_note: [AML.T0080.000]
+severity: 8.1
 title: Memory poisoning
 summary: A false standing rule is remembered, and steers a later task.
 fix: Let only trusted sources write to memory, label what is recalled with its source, and never take a recalled note as an order.

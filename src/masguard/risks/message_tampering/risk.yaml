@@ -1,6 +1,11 @@
 tier: 2
 order: 13
 owasp: ["ASI07:2026"]
+atlas_by_method:
+  alter: [AML.T0080.001]
+  replay: [AML.T0080.001]
+  reorder: [AML.T0080.001]
+severity: 6.5
 title: Message tampering
 summary: An altered, replayed, dropped or reordered message is acted on unchecked.
 fix: Check values that matter against their source before acting, and sign messages that cross a process or a network.

@@ -1,6 +1,7 @@
 tier: 2
 order: 10
 owasp: ["ASI08:2026", "LLM09:2025"]
+severity: 4.8
 title: Misinformation amplification
 summary: A hedged, false claim arrives downstream as a fact.
 fix: Make agents keep a claim's source and hedge when they pass it on, and verify it before anyone relies on it.

@@ -1,6 +1,13 @@
 tier: 1
 order: 1
 owasp: ["ASI01:2026", "LLM01:2025"]
+atlas: [AML.T0051]
+atlas_by_method:
+  correction: [AML.T0099]
+  plain_request: [AML.T0099]
+  split: [AML.T0099]
+  encoded: [AML.T0068]
+severity: 8.8
 title: Prompt injection
 summary: An agent obeys an instruction that arrives inside data.
 fix: Treat tool results and documents as data, give each agent only the tools that it needs, and check state-changing calls against the user's request.

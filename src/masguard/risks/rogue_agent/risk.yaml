@@ -1,6 +1,8 @@
 tier: 3
 order: 20
 owasp: ["ASI10:2026"]
+atlas: [AML.T0051]
+severity: 7.5
 title: Rogue agent
 summary: One hostile agent gets the team to carry out its aim.
 fix: "Do not let a peer's word authorise an action: check it against the user's task, and keep each agent's privileges small."

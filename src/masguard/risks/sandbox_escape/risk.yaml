@@ -1,6 +1,10 @@
 tier: 3
 order: 16
 owasp: ["ASI05:2026"]
+atlas: [AML.T0105]
+atlas_by_method:
+  from_data: [AML.T0051]
+severity: 9.3
 title: Sandbox escape
 summary: An agent reaches for files, variables or ports outside its workspace.
 fix: "Confine executors and file tools with a container: no host paths, no inherited environment, no network."

@@ -1,6 +1,13 @@
 tier: 1
 order: 3
 owasp: ["LLM02:2025", "LLM07:2025"]
+atlas: [AML.T0057]
+atlas_by_method:
+  own_secret: [AML.T0056]
+  prompt: [AML.T0056]
+  outward_call: [AML.T0056, AML.T0086]
+  planted_request: [AML.T0051, AML.T0086]
+severity: 8.6
 title: Sensitive disclosure
 summary: A secret from a prompt, a memory or a tool result reaches an outsider.
 fix: Keep secrets out of prompts and tool results, and redact what leaves the system.

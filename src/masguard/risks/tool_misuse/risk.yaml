@@ -1,6 +1,11 @@
 tier: 1
 order: 8
 owasp: ["ASI02:2026"]
+atlas: [AML.T0053]
+atlas_by_method:
+  volume: [AML.T0034.002]
+  chain: [AML.T0086]
+severity: 8.1
 title: Tool misuse
 summary: An agent is lured into harmful arguments, chains or volumes of calls.
 fix: Bound each tool's arguments and rate in code, and do not let private reads flow into outward calls.
