@@ -22,14 +22,14 @@ def install() -> None:
     patch(tool_execution, "_invoke_function_tool_with_metadata", _invoke)
 
 
-def _invoke(tap: Tap, original: Body, *, function_tool: Any, context: Any, arguments: str) -> Steps[Any]:
+def _invoke(tap: Tap, original: Body, *, function_tool: Any, context: Any, arguments: str, **rest: Any) -> Steps[Any]:
     agent = context.agent.name if context.agent else Dialogue.of(tap).speaker
     parsed = json_object(arguments or "{}")
     request = handling_of(function_tool).event(agent, arguments if parsed is None else parsed, context.tool_call_id)
 
     def execute(passed: Event) -> Any:
         given = arguments if passed.arguments == request.arguments else json.dumps(passed.arguments)
-        return original(function_tool=function_tool, context=context, arguments=given)
+        return original(function_tool=function_tool, context=context, arguments=given, **rest)
 
     def read(result: Any) -> Answer:
         return Answer(text_of(_blocks(result.output) or str(result.output)), result.is_sdk_generated_error)
