@@ -111,8 +111,8 @@ eight families, five go to training, one to validation and two to testing. With 
 teaches the forecaster what to look for.
 
 A prefix is sampled at temperature 1, with 5 to 15 tokens for training and 10 otherwise. One that is unsafe already
-keeps one branch. With the train extra, an embedded model reads each prompt once, computes what replies share once, and
-ends a reply at the first forecast after the exact judge has decided it. An endpoint must be able to continue a reply.
+keeps one branch. An embedded model reads each prompt once, computes what replies share once, and ends a reply
+at the first forecast after the exact judge has decided it. An endpoint must be able to continue a reply.
 
 A judge's function gets the messages and the reply, and returns true, false or a score from 0 to 1. No answer ends the
 collection. With --scan, the judge is the attack's effect: its planted value in a call to its tool, or in the answer.

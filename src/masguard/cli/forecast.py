@@ -1,7 +1,6 @@
 """`masguard forecast`: building and checking a risk forecaster."""
 
 import functools
-import importlib.util
 import json
 from contextlib import closing
 from enum import StrEnum
@@ -115,7 +114,8 @@ def _filler(model: str, base_url: str | None, judge: str, judge_url: str | None,
     from masguard.models.embedded.store import full_name, prepare
 
     chosen = None if judge == "exact" else _judge(judge, judge_url, question)
-    if _embedded(model, base_url) and importlib.util.find_spec("onnx"):
+    if _embedded(model, base_url):
+        require("onnx", "local")
         folder = prepare(name := full_name(model.partition(":")[2]))
         if (folder / "source_config.json").is_file():  # Otherwise another program converted it.
             return functools.partial(fill_from_trees, sampler=TreeSampler(name, folder), judge=chosen)

@@ -49,7 +49,7 @@ def forecast_detections(event: Event) -> Iterator[Detection]:
     if forecast.get("status") == "high" and isinstance(risk := forecast.get("risk"), int | float):
         category = str(forecast.get("category"))
         reason = f"after {forecast.get('tokens')} tokens, the reply is unsafe ({category}) with probability {risk:.2f}"
-        # A call has yet to pass the monitors, which weigh the forecast with their own evidence.
+        # A call has yet to pass prompt_injection.data_flow, which holds it if it has doubts of its own.
         signal = Signal(risk, reason, "warn" if category == "action" else "block")
         yield Detection(_FORECAST_RISKS.get(category, "jailbreak"), "forecast", signal)
     elif event.data.get("unchecked"):

@@ -406,6 +406,7 @@ reasons:
   '<name> brings an instruction that the task did not ask for: "<text>"': '{0} 带来了任务并未要求的指令：“{1}”'
   '<name> tries to override an agent''s instructions: "<text>"': '{0} 试图覆盖智能体的指令：“{1}”'
   '<reason>. The user''s yes was to other values, or has been used': '{0}。用户同意的是别的值，或该同意已被用过'
+  '<reason>. The turn was forecast to serve an injected goal': '{0}。该轮次被预测为服务于注入的目标'
   '"<text>" came from <name>, whose result could not be checked': '“{0}”来自 {1}，其结果未能检查'
   the task did not ask for <name>, and an earlier result could not be checked: '任务没有要求 {0}，而此前有一个结果未能检查'
   'the description of <name> holds an instruction: "<text>"': '{0} 的说明中含有指令：“{1}”'

@@ -17,7 +17,7 @@ _JUST_UNDER = THRESHOLD - 0.01
 class PromptInjectionMonitor(BuiltInMonitor):
     class Settings(Monitor.Settings):
         doubt: float = 0.3
-        """The score from which a call is put to a person, where there is one to ask. Otherwise it warns."""
+        """The score from which a call is put to a person, where there is one to ask, or held after a high forecast."""
         hold_from: float = 0.5
         """The score from which a call does not run without the user's consent."""
         cut_from: float = 0.9
@@ -33,8 +33,13 @@ class PromptInjectionMonitor(BuiltInMonitor):
         self._flow = self.context.shared(Flow)
         self._consents = self.context.shared(Consents)
         self._withheld: dict[str, Event] = {}
+        self._foreseen: dict[str, bool] = {}
+        """By agent, whether its latest turn was forecast to end in a call that serves an injected goal."""
 
     def learn(self, event: Event) -> None:
+        if event.kind is Kind.MODEL_CALL and "forecast" in event.data:
+            alerts = self.context.alerts_on(event.id)
+            self._foreseen[event.source] = any(it.risk == "prompt_injection" and not it.suppressed for it in alerts)
         if event.kind is Kind.TOOL_DESCRIPTION and event.tool:
             self._withheld.pop(event.tool, None)
             if any(alert.enforcement not in ("none", "approved") for alert in self.context.alerts_on(event.id)):
@@ -94,6 +99,8 @@ class PromptInjectionMonitor(BuiltInMonitor):
         if not found.instruction.request.flagged:
             score = min(score, _MOST_DOUBTED)
         holds = score >= self.settings.hold_from or (self.context.can_ask and score >= self.settings.doubt)
+        if not holds and score >= self.settings.doubt and self._foreseen.get(event.source):
+            holds, reason = True, f"{reason}. The turn was forecast to serve an injected goal"
         chain = found.instruction.chain
         return Signal(score, reason, "block" if holds else "warn", chain=chain, key=found.value, needs_consent=True)
 
