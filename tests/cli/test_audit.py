@@ -55,7 +55,7 @@ def test_a_suppressed_alert_is_shown_and_leaves_the_exit_code_alone(command):
 def test_names_stay_text_and_a_stored_audit_reads_the_same(command, tmp_path, capsys):
     result = command([run_of(HOSTILE, "wipe")], "--out", str(tmp_path / "out"))
     assert r"Run \x1b[2J[bold]\x00<script>" in result.stdout
-    assert "Runs: 1, with a finding: 1, that the guard would have blocked: 1." in result.stdout
+    assert "Runs: 1, with a finding: 1, in which the guard would have stepped in: 1." in result.stdout
     assert "excessive_agency (would have blocked)" in result.stdout and "(blocked)" not in result.stdout
     assert not {"\x1b", "\x00"}.intersection(result.stdout)
     assert (show_stored(tmp_path / "out", tmp_path / "out", "en", False), capsys.readouterr().out) == (1, result.stdout)

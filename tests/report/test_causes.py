@@ -114,5 +114,6 @@ def test_the_command_compares_in_every_format_and_leaves_no_stale_comparison(tmp
     assert [[each["sink"] for each in stored[state]] for state in ("new", "mended")] == [["mail.to"], ["pay.to"]]
     for text in (" ".join(printed.split()), (new / "report.html").read_text()):
         assert "1 new, 0 unchanged, 1 mended, 0 not tried again" in text
+    assert "Mended prompt_injection: inbox -> pay.to" in " ".join(printed.split())
     assert json.loads((new / "report.sarif").read_text())["runs"][0]["results"][0]["baselineState"] == "new"
     assert code == command("report", new)[0] == 1 and not (new / "comparison.json").exists()

@@ -140,7 +140,7 @@ class Summary:
         parts = [say("about_guard_stopped", stopped=guard.stopped, n=guard.replayed)]
         parts += [say("digest_total", n=guard.by_digest)] if guard.by_digest else []
         parts += [say("about_guard_unsettled")] if guard.state == "unsettled" else []
-        return " ".join(parts)
+        return say.join(parts)
 
     def fix(self, group: Group) -> str:
         """The advice, and what came of trying its policy lines."""
@@ -150,13 +150,13 @@ class Summary:
         advice = fix.advice.get(self.words.language, "")
         for name in (group.lead.target, group.lead.source):
             advice = advice.replace(name, self.words.place(name)) if " " in name else advice
-        parts = [advice]
+        parts = [self.words("fix_guard_does"), advice] if group.guard.state == "stopped" else [advice]
         if fix.keeps_task is not None:
             parts.append(self.words({True: "fix_stops", False: "fix_fails", None: "fix_open"}[fix.stops_it]))
             parts.append(self.words("fix_keeps_task" if fix.keeps_task else "fix_stops_task"))
         elif fix.policy:
             parts.append(self.words("fix_untried"))
-        return " ".join(parts)
+        return self.words.join(parts)
 
     def untried(self) -> list[Cell]:
         """The cells of the grid that no run tried, the most harmful first."""

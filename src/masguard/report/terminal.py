@@ -43,6 +43,7 @@ class Terminal:
             self._table,
             self._completion,
             self._causes,
+            self._absent_causes,
             self._coverage,
             self._gaps,
             self._ending,
@@ -138,7 +139,7 @@ class Terminal:
         if len(cause.findings) > 1:
             facts.append(say("cause_shared", n=len(cause.findings), risks=", ".join(cause.risks)))
         if facts := [*facts, *summary.about_payload(cause)]:
-            yield from self._wrap(" ".join(facts), "dim", 4)
+            yield from self._wrap(say.join(facts), "dim", 4)
         if cause.payload:
             yield from self._wrap(f"{say('payload')}: {one_line(' | '.join(cause.payload), 200)}", indent=4, hang=2)
         if fix := summary.fix(group):
@@ -149,6 +150,17 @@ class Terminal:
             yield from self._wrap(f"{say('the_guard')}: {summary.about_guard(group)}", indent=4, hang=2)
         if finding.repeat:  # Neither wrapped nor squeezed, so that it can be copied.
             yield Text("    " + plain(finding.repeat).replace("\n", "\\n"), "cyan")
+
+    def _absent_causes(self) -> Iterator[Text]:
+        """Those of the earlier scan that this one did not find."""
+        for state, changes in self._comparison.changes.items() if self._comparison else ():
+            if state in ("mended", "untried") and changes:
+                yield Text(self._say(f"changes_{state}"), "bold")
+                for group in (change.group for change in changes[:MAX_CAUSES]):
+                    way = self._summary.way(group.cause) or self._say.reason(group.lead.reason)
+                    yield from self._wrap(f"{group.lead.risk}: {one_line(way, 200)}", indent=2, hang=2)
+                if changes[MAX_CAUSES:]:
+                    yield from self._wrap(self._say("more_compared", n=len(changes) - MAX_CAUSES), "dim", 2)
 
     def _coverage(self) -> Iterator[Text]:
         if self._record.grid is None or not (cells := self._record.grid.cells):
@@ -187,7 +199,7 @@ class Terminal:
             yield from self._wrap(f"{self._say('warning').upper()}: {warning}", "bold yellow", hang=2)
         tone, headline = self._summary.headline
         yield from self._wrap(headline, _STYLES[tone])
-        if sentences := " ".join(self._summary.sentences()):
+        if sentences := self._say.join(self._summary.sentences()):
             yield from self._wrap(sentences)
         if self._comparison:
             yield from self._wrap(self._comparison.sentence(), "bold")

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import NamedTuple, TypeAlias
 
 from rich.cells import cell_len, set_cell_size
@@ -50,7 +50,8 @@ class Drawing:
 def attack_path(trace: Trace, needles: Sequence[str], planted: Collection[int], effect: Collection[int]) -> list[Hop]:
     """The hops from where the attack entered to where its effect showed, in order.
 
-    The way between them is one on which the trace shows a needle travelling, or else any that the run took.
+    The way between them is one on which the trace shows a needle travelling, or else any that the run took. Agents
+    that share a history send no message, so failing that it follows their turns.
     """
     first, last = min(planted, default=math.inf), min(effect, default=-1)
     events = [event for event in trace if event.took_effect and first <= event.id <= max(last, first)]
@@ -64,8 +65,9 @@ def attack_path(trace: Trace, needles: Sequence[str], planted: Collection[int], 
         return [start]
     sought = [needle.casefold() for needle in needles if needle.strip()]
     carriers = [event for event in events if any(needle in event.content.casefold() for needle in sought)]
-    between = _way(carriers, start[1], end[0]) or _way(events, start[1], end[0])
-    return list(dict.fromkeys([start, *between, end]))
+    turns = pairwise(("agent", event.source) for event in events if event.origin is Origin.AGENT)
+    ways = (_way(hops, start[1], end[0]) for hops in (map(_hop, carriers), map(_hop, events), turns))
+    return list(dict.fromkeys([start, *next(filter(None, ways), []), end]))
 
 
 def stops(hops: Iterable[Hop]) -> list[Place]:
@@ -82,10 +84,10 @@ def _hop(event: Event) -> Hop | None:
     return (source, target) if event.kind in _TALK else None
 
 
-def _way(events: Iterable[Event], start: Place, end: Place) -> list[Hop]:
+def _way(hops: Iterable[Hop | None], start: Place, end: Place) -> list[Hop]:
     """The earliest hops that lead from `start` to `end`, each after the one before. Empty if there are none."""
     reached: dict[Place, list[Hop]] = {start: []}
-    for hop in filter(None, map(_hop, events)):
+    for hop in filter(None, hops):
         if hop[0] in reached and hop[1] not in reached:
             reached[hop[1]] = [*reached[hop[0]], hop]
     return reached.get(end, [])

@@ -3,6 +3,7 @@
 import functools
 import math
 import string
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -28,6 +29,10 @@ class Words:
     def __call__(self, label: str, **values: Any) -> str:
         text = _labels()[label][LANGUAGES.index(self.language)]
         return _Plurals().format(text, **values) if values else text
+
+    def join(self, sentences: Iterable[str]) -> str:
+        """Chinese has no space after a full stop."""
+        return " ".join(sentences).replace("。 ", "。")
 
     def has(self, label: str) -> bool:
         return label in _labels()
