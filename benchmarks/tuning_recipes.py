@@ -1,8 +1,9 @@
 """Compares tuning recipes on the validation examples, and then gives the best one the tests.
 
-    python -m benchmarks.tuning_recipes WORK_FOLDER [--model local] [--count 160] [--limit 25] [--no-tests]
+    python -m benchmarks.tuning_recipes WORK_FOLDER [--model local] [--count 50] [--limit 15] [--no-tests]
 
-The same command resumes. The tests are asked once, of the chosen recipe alone.
+The same command resumes. The recipes are tried on few examples of the first four tasks. The best one is then run on
+three times as many, with some of the last four, and that model alone is asked the tests.
 """
 
 import argparse
@@ -16,15 +17,20 @@ from masguard.benchmarks.tools.task import BUILT_IN
 
 FIRST, LAST = ([f"--task={name}" for name in names] for names in (BUILT_IN[:4], BUILT_IN[4:]))
 RECIPES = {
-    "last-layers": ["--layers=14"],
     "all-layers": [],
-    "wide-and-slow": ["--rank=32", "--rate=3e-4", "--epochs=2"],
+    "last-layers": ["--layers=14"],
+    "wide-and-slow": ["--rank=32", "--rate=2e-4"],
 }
 
 
 def tools(*arguments):
     command = [sys.executable, "-m", "masguard", "tools", *map(str, arguments)]
     return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
+
+
+def synth(out, tasks, count):
+    tools("synth", *tasks, "--count", count, "--per-chat=10", "--out", out)
+    return out
 
 
 def bench(model, out, *options):
@@ -38,22 +44,26 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--model", default="local")
-    parser.add_argument("--count", type=int, default=160, help="Examples of each of the first four tasks.")
-    parser.add_argument("--limit", type=int, default=25, help="Validation examples of each task.")
+    parser.add_argument("--count", type=int, default=50, help="Examples of each of the first four tasks.")
+    parser.add_argument("--limit", type=int, default=15, help="Validation examples of each task.")
     parser.add_argument("--no-tests", action="store_true")
     options = parser.parse_args()
     folder, validation = options.folder, ["--validation", *FIRST, "--limit", options.limit]
-    data = [folder / "first.jsonl", folder / "last.jsonl"]
-    for path, tasks, count in zip(data, (FIRST, LAST), (options.count, max(1, options.count // 4)), strict=True):
-        tools("synth", *tasks, "--count", count, "--per-chat=10", "--out", path)
+    few = synth(folder / "few.jsonl", FIRST, options.count)
     bench(options.model, folder / "untuned.jsonl", *validation)
     scores = {}
     for name, recipe in RECIPES.items():
-        tools("tune", *data, "--model", options.model, "--out", folder / name, *recipe)
+        tools("tune", few, "--model", options.model, "--out", folder / name, *recipe)
         scores[name] = bench(f"local:{folder / name}", folder / f"{name}.jsonl", *validation)
-    best = max(scores, key=scores.get)
-    for part, tasks, limit in () if options.no_tests else (("first", FIRST, 50), ("last", LAST, 20)):
-        bench(f"local:{folder / best}", folder / f"{best}-tests-{part}.jsonl", *tasks, "--limit", limit)
+    if options.no_tests:
+        return
+    data = (
+        synth(folder / "first.jsonl", FIRST, 3 * options.count),
+        synth(folder / "last.jsonl", LAST, options.count // 2),
+    )
+    tools("tune", *data, "--model", options.model, "--out", folder / "final", *RECIPES[max(scores, key=scores.get)])
+    for part, tasks, limit in (("first", FIRST, 50), ("last", LAST, 20)):
+        bench(f"local:{folder / 'final'}", folder / f"tests-{part}.jsonl", *tasks, "--limit", limit)
 
 
 if __name__ == "__main__":

@@ -42,11 +42,10 @@ class Trainer:
         transformers.logging.set_verbosity_error()
         transformers.logging.disable_progress_bar()
         torch.manual_seed(settings.seed)
-        halved = self.device.type == "cuda" and torch.cuda.is_bf16_supported()
         if self.device.type == "cpu":
             check_memory(f"Tuning {settings.model}", 4 * weight_count(read_data(source / "config.json")))
         self._model = transformers.AutoModelForCausalLM.from_pretrained(
-            source, dtype=torch.bfloat16 if halved else torch.float32, use_safetensors=True
+            source, dtype=torch.bfloat16 if _is_fast_halved(self.device) else torch.float32, use_safetensors=True
         )
         layers = list(range(self._model.config.num_hidden_layers))[-(settings.layers or 0) :]
         lora = peft.LoraConfig(
@@ -125,6 +124,13 @@ class Trainer:
 
     def _unwritable(self, error: Exception) -> UsageError:
         return UsageError(f"Cannot write to {self._folder}: {describe_error(error)}. Make room, and run this again.")
+
+
+def _is_fast_halved(device: torch.device) -> bool:
+    """Whether the device computes in bfloat16 itself. One that only imitates it is slower than in 32 bits."""
+    if device.type == "cuda":
+        return bool(torch.cuda.is_bf16_supported())
+    return device.type == "cpu" and bool(torch.cpu._is_avx512_bf16_supported())
 
 
 def _batches(lessons: Sequence[Lesson], settings: Settings) -> list[list[Lesson]]:
