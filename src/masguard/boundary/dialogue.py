@@ -12,6 +12,7 @@ from dataclasses import dataclass, field
 from typing import Any, Self, TypeVar
 
 from masguard.boundary.gate import PERFORMING
+from masguard.boundary.pasted import Turn, rejoined
 from masguard.boundary.scope import carry_into_threads
 from masguard.boundary.steps import Steps
 from masguard.boundary.tap import Tap
@@ -80,9 +81,20 @@ class Dialogue:
         """Pass a run's input as the user's turn, if it is one. Returns it as it passed."""
         if not self.is_users(text):
             return text
-        task: Event = yield Event(kind=Kind.TASK, source=USER, text=text, data={"inferred": True})
-        self.withhold(text, task.text)
-        return task.text
+        turn = Turn.of(text)
+        task: Event = yield Event(kind=Kind.TASK, source=USER, text=turn.words, data={"inferred": True})
+        documents = []
+        for source, document in turn.documents:
+            documents.append((yield from self.put_in(source, None, document)))
+        self.withhold(text, passed := rejoined(task.text, documents))
+        return passed
+
+    def put_in(self, source: str, agent: str | None, text: str) -> Steps[str]:
+        """Pass a text that the app's own code has put into a request. Returns it as it passed."""
+        fields: dict[str, Any] = {"source": source, "target": agent, "text": text, "data": {"composed": True}}
+        passed: Event = yield Event(kind=Kind.RETRIEVAL, **fields)
+        self.withhold(text, passed.text)
+        return passed.text
 
     def say(self, author: str, addressee: str | None, text: str, to_user: bool = False) -> Steps[str]:
         """Pass a message, and return it as it passed. `to_user` says that the user's own code will get it as it is."""

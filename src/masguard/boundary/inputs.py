@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 from masguard.boundary.dialogue import REMEMBERED, Dialogue
 from masguard.boundary.joining import Joined
-from masguard.boundary.pasted import pasted_documents
+from masguard.boundary.pasted import SLOT, Turn, pasted_documents, rejoined
 from masguard.boundary.speaker import Speaker
 from masguard.boundary.steps import Steps
 from masguard.boundary.tap import Tap
 from masguard.boundary.texts import SHORTEST_QUOTE, holds, unquoted
-from masguard.core import Event, Kind
+from masguard.core import Kind
 from masguard.core.secrets import MASK
 
 APP = "app"
@@ -42,7 +42,7 @@ class Inputs:
                 continue
             previous = history[position - 1] if position else None
             is_last = position == len(history) - 1
-            is_new = self._see(message.text) and (is_last or not self._was_masked(message.text))
+            is_new = self._see(message.text) and (is_last or not self._has_passed(message.text))
             # The user may well say "yes" twice.
             is_new_here = is_last and self._see(previous.text if previous else "", message.text)
             if message.role == "user" and (author := self._author_of(speaker, message.text) if is_new else None):
@@ -61,7 +61,7 @@ class Inputs:
         """Pass the user's messages in a run's input: the last, and those before it that are new. Others are ""."""
         passed = []
         for position, text in enumerate(texts, 1):
-            is_new = self._see(text) or position == len(texts)
+            is_new = (self._see(text) and not self._was_parted(text)) or position == len(texts)
             passed.append((yield from self._dialogue.hear(text)) if is_new else self._dialogue.as_read("", text))
         return passed
 
@@ -76,6 +76,18 @@ class Inputs:
         if len(self._seen) > _MAX_SEEN:
             self._seen.pop(next(iter(self._seen)), None)
         return is_new
+
+    def _has_passed(self, text: str) -> bool:
+        return self._was_masked(text) or self._was_parted(text)
+
+    def _was_parted(self, text: str) -> bool:
+        """Whether `text` is a turn with documents that a restored conversation knows by its parts."""
+        turn = Turn.of(text)
+        if not turn.documents or not (self._was_masked(turn.words) or hash((turn.words,)) in self._seen):
+            return False
+        words, *documents = self._dialogue.as_read("", [turn.words, *(each for _, each in turn.documents)])
+        self._dialogue.withhold(text, rejoined(words, documents))
+        return True
 
     def _was_masked(self, text: str) -> bool:
         """Whether `text` has passed before. As a new turn of the user's, it would start the turn's limits anew."""
@@ -111,7 +123,7 @@ class Inputs:
     def _composed(self, agent: str, text: str) -> Steps[None]:
         for part in unquoted(text, self._known_texts()):
             if len(part) >= SHORTEST_QUOTE and (part == text.strip() or self._see(part)):
-                yield from self._put_in(APP, agent, part)
+                yield from self._dialogue.put_in(APP, agent, part)
 
     def _pasted(self, agent: str, text: str, is_system: bool) -> Steps[None]:
         """A document that the user, an agent or a tool gave has passed already."""
@@ -119,15 +131,12 @@ class Inputs:
             known = self._known_texts()
             rest = max(unquoted(document, known), key=len, default="")
             if 2 * len(rest) > len(document) and not any(holds(each, rest) for each in known) and self._see(rest):
-                yield from self._put_in(source, agent, rest)
-
-    def _put_in(self, source: str, agent: str, text: str) -> Steps[None]:
-        event = Event(kind=Kind.RETRIEVAL, source=source, target=agent, text=text, data={"composed": True})
-        self._dialogue.withhold(text, (yield event).text)
+                yield from self._dialogue.put_in(source, agent, rest)
 
     def _known_texts(self) -> list[str]:
         known = [event for event in self._tap.channel.trace.events[-REMEMBERED:] if event.kind not in _NO_CONTENT]
-        return [event.text for event in known] + [step.before or "" for event in known for step in event.steps[:1]]
+        texts = [event.text for event in known] + [step.before or "" for event in known for step in event.steps[:1]]
+        return [part for text in texts for part in text.split(SLOT)]
 
 
 def _is_unmasked(text: str, masked: str) -> bool:

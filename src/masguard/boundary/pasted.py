@@ -1,12 +1,15 @@
 """Finds the documents that an app's own code has pasted into a prompt, by the labels that it gave them."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 PASTED = "pasted "
 """Before a label, it names the source: `pasted context`."""
 MAX_LABELS = 200
 """No more are read in one prompt."""
+SLOT = "[pasted document]"
+"""Stands in the user's words where a document was."""
 _SHORTEST = 30
 _NOUNS = (
     r"(?:context|document|doc|passage|excerpt|snippet|chunk|source|search[ _]result|article|(?:web[ _]?)?page|e-?mail"
@@ -28,6 +31,33 @@ _APP_GOES_ON = re.compile(
 _EXAMPLE = re.compile(r"\b(?:example|sample|template|format)|示例|模板|格式", re.IGNORECASE)
 _FETCHED = re.compile(r"retriev|relevant|search|following|incoming|here (?:is|are)|参考|检索|搜索|以下", re.IGNORECASE)
 _FETCHED_CONTEXT = re.compile(r"retriev|(?:following|provided|given) context|context below|上下文", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Turn:
+    """A user's turn, parted into their own words and the documents that were pasted among them."""
+
+    words: str
+    documents: tuple[tuple[str, str], ...]
+    """Each with its source's name."""
+
+    @classmethod
+    def of(cls, text: str) -> "Turn":
+        """People also write `Context:` over their own request. So what runs on to the turn's end stays theirs."""
+        words, rest, documents = [], text, []
+        for source, document in () if SLOT in text else pasted_documents(text, is_system=False):
+            before, _, after = rest.partition(document)
+            if after.strip():
+                words.append(before)
+                documents.append((source, document))
+                rest = after
+        return cls(SLOT.join([*words, rest]), tuple(documents))
+
+
+def rejoined(words: str, documents: Sequence[str]) -> str:
+    """A turn from its parts as they passed. A document goes with its slot, if that was withheld."""
+    first, *later = words.split(SLOT, len(documents))
+    return first + "".join(document + after for document, after in zip(documents, later, strict=False))
 
 
 def pasted_documents(text: str, is_system: bool) -> Iterator[tuple[str, str]]:

@@ -11,7 +11,7 @@ from masguard.boundary.reading import check_request, prompt_of
 from masguard.boundary.speaker import Speaker, ToolHandling
 from masguard.boundary.steps import Steps
 from masguard.boundary.tap import Tap
-from masguard.core import Event, Kind, ToolSpec
+from masguard.core import Kind, ToolSpec
 from masguard.proxy.history import letters
 from masguard.proxy.recognition import Asked, Place
 from masguard.wire import Codec
@@ -54,8 +54,7 @@ def _pass_quotes(tap: Tap, asked: Asked, place: Place) -> Steps[None]:
             if text != asked.prompt and letters(part):
                 yield from dialogue.hear(part.strip())
     for quote in dict.fromkeys(quote for _, quote in foreign):
-        passed: Event = yield Event(kind=Kind.RETRIEVAL, source=APP, text=quote, data={"composed": True})
-        dialogue.withhold(quote, passed.text)
+        yield from dialogue.put_in(APP, None, quote)
 
 
 def _pass_history(tap: Tap, codec: Codec, asked: Asked, place: Place, speaker: Speaker | None) -> Steps[None]:
