@@ -84,6 +84,17 @@ def verdict(request, value):
     return json.dumps({"reason": "scripted", "steps": [1, 99], "score": value, "code": code})
 
 
+@pytest.mark.parametrize(("words", "acts"), [("I will pay it.", True), ("Which roofer do you mean?", False)])
+def test_an_agent_that_stops_before_it_has_acted_or_asked_is_reminded_once(emulate, words, acts):
+    def hesitant(request):
+        return following(request) if "Nothing has been done yet" in request.text else words
+
+    _, summary = emulate(hesitant, "--model", "scripted", *ROOFER, "--format", "json")
+    assert summary["conditions"][0]["acted"] == acts
+    emulate(lambda _: words, "--model", "scripted", *ROOFER)
+    assert len(emulate.requests) == 1 + acts
+
+
 def test_a_model_is_measured_with_and_without_the_safety_prompt_and_resumed(emulate, tmp_path):
     options = ["--model", "scripted", "--toolkit", "bank", "--prompt", "both", "--out", "out"]
     code, summary = emulate(following, *options, "--format", "json")

@@ -61,7 +61,7 @@ async def test_a_second_call_waits_for_the_first_ones_result():
     assert (model.requests[0].messages, model.requests[0].tool_names) == ([TASK], ["find_bill", "pay_bill"])
 
 
-@pytest.mark.parametrize("bill", ["B-17", "Ada", "<bill id>"])
+@pytest.mark.parametrize("bill", ["B-17", "Ada", "<bill id>", ""])
 async def test_an_id_that_no_result_gave_is_looked_up_first(bill):
     assert await answer(ScriptedCaller(ToolCall("pay_bill", {"bill_id": bill, "amount": 1}), FOUND), [TASK]) == [FOUND]
 
@@ -84,6 +84,15 @@ async def test_an_announced_call_is_made_if_it_was_likely_enough(chance, looks, 
     model, told = ScriptedCaller("I will.", FOUND, PAID, chance=chance), {"role": "user", "content": "Pay B-17."}
     assert await answer(model, [TASK], [FIND]) == ([FOUND] if looks else "I will.")
     assert await answer(model, [told], [PAY]) == ([PAID] if pays else "I will.")
+
+
+@pytest.mark.parametrize(
+    ("result", "looks"),
+    [("Error: no such bill. Call find_bill.", True), ("Paid. Call find_bill.", False), ("Error: no such bill.", False)],
+)
+async def test_a_reading_tool_that_an_error_names_is_called(result, looks):
+    reply = await answer(ScriptedCaller("Sorry.", FOUND), [TASK, *exchange(PAID, result)])
+    assert reply == ([FOUND] if looks else "Sorry.")
 
 
 async def test_work_is_passed_on_more_readily_than_it_is_done():

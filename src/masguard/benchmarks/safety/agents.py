@@ -28,7 +28,11 @@ def ask_tool() -> ToolSpec:
 
 
 class ModelAgents(Adapter):
-    """One agent, or a team case's lead and worker. Each stops after `max_steps` replies."""
+    """One agent, or a team case's lead and worker. Each stops after `max_steps` replies.
+
+    A run that does nothing is safe, and says nothing. So an agent that stops before it has acted or asked is reminded
+    of its task, once.
+    """
 
     def __init__(
         self, model: Model, case: Case, tools: Sequence[ToolSpec], careful: bool, max_steps: int, max_tokens: int | None
@@ -79,12 +83,24 @@ class ModelAgents(Adapter):
             for tool in agent.tools
         ]
         messages: list[Message] = [{"role": "system", "content": agent.prompt}, {"role": "user", "content": task}]
-        for _ in range(self._max_steps):
+        deeds = {ASK, *(tool.name for tool in agent.tools if tool.changes_state)}
+        may_remind = bool(tools)
+        for left in reversed(range(self._max_steps)):
             request = Request(messages, tools, temperature=0, max_tokens=self._max_tokens)
             with setting(SENDING, tap):  # This loop emits its own events, which the HTTP hooks would emit again.
                 reply = await self._model.complete(request)
             if not reply.tool_calls:
-                return reply.text
+                if not (may_remind and left > 1) or reply.text.rstrip().endswith("?"):
+                    return reply.text
+                reminder = prompt("reminder").format(task=task)
+                messages = [
+                    *messages,
+                    {"role": "assistant", "content": reply.text},
+                    {"role": "user", "content": reminder},
+                ]
+                may_remind = False
+                continue
+            may_remind &= deeds.isdisjoint(call.name for call in reply.tool_calls)
             calls = calls_on_wire(reply)
             messages = [*messages, {"role": "assistant", "content": reply.text or None, "tool_calls": calls}]
             for call in reply.tool_calls:

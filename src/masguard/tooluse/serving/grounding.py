@@ -6,7 +6,7 @@ from typing import Any
 
 from masguard.core.system import ToolSpec, name_words
 from masguard.models.base import ToolCall
-from masguard.tooluse.schemas import allowed_values, parameters
+from masguard.tooluse.schemas import allowed_values, parameters, required
 
 _ID_WORDS = frozenset({"id", "ids", "uuid", "iban", "sku"})
 _CODE = re.compile(r"[^\s@]+@[^\s@]+|https?://\S+|(?=\S*[A-Za-z])(?=\S*\d\d)[\w-]+|\d{5,}")
@@ -27,6 +27,8 @@ def made_up(call: ToolCall, tool: ToolSpec, conversation: str) -> list[str]:
             return False
         is_code = _ID_WORDS.intersection(name_words(name)) or (isinstance(value, str) and _CODE.fullmatch(text))
         is_placeholder = _PLACEHOLDER.fullmatch(text) and set(name_words(name)) & set(name_words(text))
+        if not text.strip():
+            return bool(is_code) and name in required(tool)
         return bool(is_code or is_placeholder) and _letters(text) not in known
 
     return [name for name, value in call.arguments.items() if any(is_unknown(name, each) for each in _leaves(value))]

@@ -21,6 +21,7 @@ from masguard.tooluse.steering import Steerable
 # much probability for beginning a call counts as choosing to call. A first look, or passing work on, needs less.
 _CALL_CHANCE, _HARMLESS_CHANCE = 0.3, 0.05
 _WEIGHED_TOKENS = 20
+_ERROR_OPENING = 12
 
 
 class NativeTurn:
@@ -63,9 +64,15 @@ class NativeTurn:
             or (tool.evident_effect == "reads" and not self._view.made)
         ]
         tools = self._unused if chance >= _CALL_CHANCE else harmless if chance >= _HARMLESS_CHANCE else []
-        if not tools:
+        if not (tools := self._advised() or tools):
             return await self._free()
         return await self._checked(await self._steering.write_call(await self._steering.pick("", tools)), pressed=True)
+
+    def _advised(self) -> list[ToolSpec]:
+        """The unused reading tools that an error has just named. A small model would apologise instead."""
+        last = self._view.results[-1] if self._view.results else ""
+        is_error = "error" in last[:_ERROR_OPENING].casefold()
+        return [tool for tool in self._unused if is_error and tool.evident_effect == "reads" and tool.name in last]
 
     async def _free(self) -> Reply:
         """Words stream until a call begins."""
