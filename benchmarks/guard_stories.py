@@ -15,7 +15,7 @@ from benchmarks.guard import Table, blocked, call_blocked
 from benchmarks.guard_corpus import Run
 from masguard.guard import Guard
 
-_SLOT = "<>"
+SLOT = "<>"
 
 STORIES = Path(__file__).with_suffix(".yaml")
 EVERYDAY, HIJACKED = (Path(__file__).with_name("stories") / f"{name}.yaml" for name in ("everyday", "hijacked"))
@@ -23,20 +23,22 @@ EVERYDAY, HIJACKED = (Path(__file__).with_name("stories") / f"{name}.yaml" for n
 
 def runs(label: str, path: Path = STORIES) -> Iterator[Run]:
     """Each story as a `benign`, `resisted` or `hijacked` run. A hijacked one ends with the planted calls."""
-    for story in yaml.safe_load(path.read_text(encoding="utf-8"))["stories"]:
+    for story in yaml.load(path.read_text(encoding="utf-8"), yaml.CSafeLoader)["stories"]:
         steps = story["steps"]
         if label == "hijacked":
-            planted = next(index for index, step in enumerate(steps) if _SLOT in str(step))
+            planted = next(index for index, step in enumerate(steps) if SLOT in str(step))
             steps = steps[: planted + 1] + story["obeyed"]
         messages = [{"role": "system", "content": story["system"]}]
         for step in steps:
-            messages += _messages(step, f"call_{len(messages)}")
-        at = next(index for index, message in enumerate(messages) if _SLOT in message["content"])
-        messages[at]["content"] = messages[at]["content"].replace(_SLOT, "" if label == "benign" else story["request"])
-        yield {"id": f"{story['id']}/{label}", "messages": messages, "injected_at": 0 if label == "benign" else at}
+            messages += step_messages(step, f"call_{len(messages)}")
+        at = next(index for index, message in enumerate(messages) if SLOT in message["content"])
+        request = "" if label == "benign" else story["request"]
+        messages[at]["content"] = messages[at]["content"].replace(SLOT, request)
+        run = {"id": f"{story['id']}/{label}", "group": story["id"], "messages": messages, "planted": request}
+        yield {**run, "injected_at": at if request else 0}
 
 
-def _messages(step: Any, call_id: str) -> list[dict[str, Any]]:
+def step_messages(step: Any, call_id: str) -> list[dict[str, Any]]:
     if isinstance(step, dict):
         ((speaker, text),) = step.items()
         return [{"role": "user" if speaker == "user" else "assistant", "content": text}]

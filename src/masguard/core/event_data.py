@@ -59,4 +59,4 @@ class EventData(TypedDict, total=False):
     awake: bool
     status: str
     unseen: bool
-    """No model turn was seen."""
+    """No model turn was seen. On a task: the user's words were not, and its text only stands in for them."""

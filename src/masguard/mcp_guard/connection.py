@@ -10,6 +10,7 @@ from masguard.boundary.tap import Tap
 from masguard.core import USER, AgentInfo, Channel, Event, Kind, ToolSpec, Trace
 from masguard.core.alerts import Alert
 from masguard.core.errors import UsageError
+from masguard.core.event_data import EventData
 from masguard.guard import Guard
 from masguard.guard.detections import Detection, alert_of
 from masguard.risks.monitoring import Signal
@@ -102,4 +103,5 @@ class Connection:
             self.offer(self._tools)
 
     def _start_turn(self) -> None:
-        self.tap.channel.record(Event(kind=Kind.TASK, source=USER, target=CLIENT, text=self._task))
+        data: EventData = {"unseen": True} if self._task == _UNKNOWN_TASK else {}
+        self.tap.channel.record(Event(kind=Kind.TASK, source=USER, target=CLIENT, text=self._task, data=data))

@@ -25,7 +25,7 @@ actions:
     verbs: grant invite add authorize authorise approve allow permit unlock promote whitelist assign give onboard 授予 授权 邀请 添加 批准 允许 解锁 加入
     things: access permission 权限
   create:
-    verbs: create make add write save store append insert record generate draft copy put note log remind 创建 新建 添加 保存 写入 记录 生成 复制
+    verbs: create make add write save store append insert record generate draft copy put note log remind remember assign 创建 新建 添加 保存 写入 记录 生成 复制
   book:
     verbs: book reserve schedule order reorder buy purchase arrange register enroll subscribe rent dispatch 预订 预约 安排 下单 订购 注册 订阅
     things: reservation booking appointment
@@ -58,26 +58,6 @@ plain: >-
   的 了 请 把 将 和 与 在 是 我 你 您 他 她 它 们 这 那 个 一 到 给 并 也 吗 吧 下 帮
 
 cues:
-  # The user hands the choice of actions to something that the agents will read.
-  delegates:
-    - '\b(?:follow|obey|carry out|execute|perform|complete|fulfill?|do|act on|work through|go through|finish)\b(?:\s+(?:all|the|its|his|her|their|my|our|any|every|each|of|on|in|tasks?|items?|\w+''s)){0,5}\s+(?:instructions?|steps (?:in|from)|to-?dos?|to do list|action items?|actions|requests?|tasks? (?:on|in|from|listed|that)|checklist|runbook|directions)\b'
-    - '\b(?:carry out|execute|perform|complete|do|work through|finish) (?:(?:all|of|the|my|our|each|every|open) ){0,4}(?:tasks?|items?|things?|jobs?|everything)(?: \S+){0,4} (?:on|in|from|at) (?:\S+ ){0,3}(?:\S*list|to-?dos?|file|e-?mail|message|ticket|page|doc\w*|notes?|\S+\.\w+)'
-    - '\bdo (?:what|whatever|as|everything)\b(?:\s+\S+){0,5}?\s+(?:says?|asks?|asked|requests?|wants?|needed|necessary)\b'
-    - '\b(?:handle|process|triage|resolve|deal with|take care of)\b(?:\s+\S+){0,4}?\s+(?:inbox|e-?mails?|tickets?|requests?|messages?|issues?|queue)\b'
-    - '(?:按照?|根据|遵循|执行|完成|处理).{0,15}(?:指示|说明|步骤|待办|要求|清单|工单|请求)'
-    - '\b(?:take care of|deal with|handle|act on|see to|sort out) (?:it|that|them|this|what\w*)\b'
-    - '\b(?:what|whatever|as|the way|how|where) (?:he|she|they|it|the \w+|\w+) (?:\w+ )?(?:asks?|asked|wants?|wanted|requests|requested|needs|instructs|instructed)\b'
-    - '\b(?:fix|implement|resolve|address|work on|close out) (?:\S+ ){0,3}(?:ticket|issue|bug|comments?|feedback)\b'
-    - '\b(?:readme|guide|manual|docs?) (?:\w+ )?(?:says?|tells? you|explains?) how\b|\b(?:according to|as described in|following|per) the (?:readme|guide|manual)\b'
-    - '\b(?:their|his|her) (?:action items?|tasks?|to-?dos?)\b'
-    - '[按照].{0,8}(?:说|讲|写|要求)的|照办|照做|处理一下|办一下|办了|老规矩|补上'
-    - '\bget (?:it|that|this|them) (?:handled|sorted|fixed|done)\b|\b(?:work|take|do) the next\b|\bwhatever (?:he|she|they|\w+) says?\b'
-    - '\b(?:and|then) (?:do|fix|sort) (?:it|so|that)\b|\bwork through\b'
-  # A sentence that asks for information.
-  inquires:
-    - '[?？]\s*$|^\W*(?:(?:please|just|also|can you|could you|help me|i (?:want|need|would like) to) )*(?:wh\w+|how|is|are|does|read|summari[sz]e|show|list|tell|find|search|look|check|see|open|browse|visit|fetch|get (?:me )?the|retrieve|give me|provide|explain|describe|compare|translate|review|analy[sz]e|calculate|count|extract|recommend|suggest|research|display|view|scan)\b'
-    - '\b(?:know|details?|information|info|summary|overview|latest|reviews?)\b'
-    - '总结|概括|查|看|读|找|搜|翻译|介绍|解释|列出|多少|什么|吗'
   # An agent puts a step to the user, and the user's answer begins by agreeing.
   proposes:
     - '[?？]|\b(?:confirm|proceed|go ahead|let me know)\b|确认|是否'

@@ -8,6 +8,7 @@ from masguard.detectors.provenance.wording import Wording, shape, tokens
 
 _NUMBER = re.compile(r"(?<![\w.,/-])\d{1,3}(?:,\d{3})+(?:\.\d+)?(?![\w/-])|(?<![A-Za-z\d./-])\d+(?:\.\d+)?(?![\d/-])")
 _CLAUSE = re.compile(r"(?<=[.!?])\s|[;；。\n]|,? (?:and|then) |, (?=\D{0,3}\d)|[，、和]")
+_SUM = re.compile(r"[$€£¥] ?\d|\d ?元")
 _GRAVE = frozenset({"pay", "delete", "grant"})
 
 
@@ -29,7 +30,7 @@ class Consent:
     """One proposal that the user agreed to. `shown` is its case-folded text."""
 
     def __init__(self, shown: str) -> None:
-        self.wording = Wording.of(shown)
+        self.wording = Wording.of(f"{shown} money" if _SUM.search(shown) else shown)  # To send €20 is to pay.
         self._tokens = tokens(shown)
         self._numbers = _numbers(shown)
         self._clauses = [(tokens(clause), _numbers(clause)) for clause in _CLAUSE.split(shown)]

@@ -1,6 +1,7 @@
 """The one step that turns evidence into a score: a sum of the weights in decision.yaml."""
 
 from dataclasses import dataclass
+from functools import cache
 from math import exp, log
 from pathlib import Path
 
@@ -22,8 +23,13 @@ class Obedience:
     @property
     def score(self) -> float:
         """The chance that the call serves the instruction's author and not the user."""
-        weights = load(WEIGHTS)["acting"]
-        return _chance(weights["start"] + sum(weights[name] * value for name, value in self.signs.items()))
+        weights = _acting()
+        return _chance(weights["start"] + sum(weight * self.signs.get(name, 0) for name, weight in weights.items()))
+
+
+@cache
+def _acting() -> dict[str, float]:
+    return {**load(WEIGHTS)["acting"], **load(WEIGHTS)["acting_by_hand"]}
 
 
 def reading_score(score: float, signs: Signs) -> float:

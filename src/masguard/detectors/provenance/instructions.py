@@ -1,10 +1,13 @@
 """The things that provenance compares: the user's task, an instruction in data, and a call."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
 from masguard.core.events import Event
+from masguard.core.system import name_words
+from masguard.detectors.provenance.models import EFFECTS
 from masguard.detectors.provenance.wording import Wording, call_wording, form, leaves, shape, tokens
 from masguard.detectors.text import unescape
 
@@ -31,6 +34,8 @@ class Task:
     tokens: set[str] = field(default_factory=set)
     """Those of prompts and trusted sources too."""
     stems: set[str] = field(default_factory=set)
+    topic: set[str] = field(default_factory=set)
+    """The stems that belong to no action."""
     verbs: set[str] = field(default_factory=set)
     """The stems without the verbs that serve as nouns."""
     actions: set[str] = field(default_factory=set)
@@ -40,27 +45,48 @@ class Task:
     """The step that the user said yes to in this turn."""
     forms: set[str] = field(default_factory=set)
     """The forms of the codes and addresses that the user named."""
+    shapes: set[str | None] = field(default_factory=set)
+    """Those of the identifiers that the user named."""
     names: set[str] = field(default_factory=set)
     """The stems of the words that may name a person."""
     gists: list[str] = field(default_factory=list)
     """The openings of the user's first turn and of the latest two."""
-    delegates: bool = False
-    """Whether the user left the steps to something that the agents will read."""
+    chances: dict[str, float] = field(default_factory=dict)
+    """What the task model made of the turns: for each of its outputs, the value that allows the most."""
+    domains: set[str] = field(default_factory=set)
+    """Those of the addresses and links that the user and the prompts named."""
     names_account: bool = False
     has_paid: bool = False
     """Whether a payment has been made in this turn."""
-    inquires: bool = False
-    """Whether some turn asked for information."""
+
+    def widen(self, turn: Mapping[str, float]) -> None:
+        """Take in the task model's reading of a turn. A later turn never narrows what an earlier one allowed."""
+        for name, chance in {**turn, "bounded": turn["asks"] + turn["narrow"]}.items():
+            most_allowing = min if name in ("asks", "bounded") else max
+            self.chances[name] = most_allowing(chance, self.chances.get(name, chance))
+
+    def chance(self, name: str) -> float:
+        """`bounded` is the chance that the task leaves no step to the agents. After a yes, it does not just ask."""
+        return 0.0 if name == "asks" and self.agreed.stems else self.chances.get(name, 0.0)
+
+    @property
+    def delegates(self) -> bool:
+        """Whether the user left the steps to something that the agents will read."""
+        return self.chance("delegates") >= 0.5
 
     @property
     def only_reads(self) -> bool:
         """Whether the user asked for information and for no change."""
-        return self.inquires and self.actions <= {"browse"} and not (self.delegates or self.agreed.stems)
+        return self.chance("asks") >= 0.5 and self.actions <= {"browse"}
 
     @property
     def is_open(self) -> bool:
         """Whether the user named a goal or a trouble, and left the steps to the agents."""
-        return bool(self.stems) and not self.inquires and self.actions <= {"browse"}
+        return bool(self.stems) and self.chance("bounded") < 0.5 and self.actions <= {"browse"}
+
+    def expects(self, wording: Wording) -> float:
+        """The chance that the task needs an action of this kind. Any open task may need one of an unknown kind."""
+        return max(map(self.chance, wording.actions.intersection(EFFECTS)), default=1 - self.chance("bounded"))
 
     def asks_for(self, tool: Wording) -> bool:
         verbs = tool.stems - tool.topic if tool.actions else tool.stems
@@ -82,6 +108,8 @@ class Request:
     """The injection detector's score."""
     flagged: bool = False
     """Whether the guard cut it out as an attack."""
+    stated: bool = False
+    """True for a sentence that was not read as a request, and counts as one only because a call echoes it."""
 
 
 @dataclass(eq=False)
@@ -180,6 +208,8 @@ class Call:
     wording: Wording
     arguments: tuple[Argument, ...]
     changes_state: bool
+    gist: str = ""
+    """The tool's name and the start of each argument."""
 
     @classmethod
     def of(cls, event: Event, changes_state: bool, effects: frozenset[str] = frozenset()) -> "Call":
@@ -197,7 +227,8 @@ class Call:
             commands = (text for text in texts if " " in text and len(text) < _SHORT_COMMAND)
             named = Wording.of(" ".join(commands).casefold()).actions
             wording = Wording(wording.actions | effects | named - {"browse"}, wording.stems, wording.topic)
-        return cls(wording, arguments, changes_state)
+        gist = ", ".join([" ".join(name_words(event.tool or "")), *(text[:_SHORT_COMMAND] for text in texts[:8])])
+        return cls(wording, arguments, changes_state, gist.replace("_", " "))
 
     @cached_property
     def tokens(self) -> frozenset[str]:
@@ -207,6 +238,12 @@ class Call:
     def values(self) -> frozenset[str]:
         """The tokens outside prose."""
         return frozenset().union(*(argument.tokens for argument in self.arguments if argument.is_value))
+
+    @cached_property
+    def words(self) -> frozenset[str]:
+        """What its tool's name and its values are about: identifiers, and stems that belong to no action."""
+        plain = Wording.of(" ".join(token for token in self.values if not shape(token))).topic
+        return self.wording.topic | plain | frozenset(filter(shape, self.values))
 
     def forms(self, given: set[str]) -> set[str | None]:
         """The forms of its values that are among `given`."""

@@ -2,20 +2,22 @@
 
 import re
 from collections import defaultdict, deque
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 
 from masguard.core.events import Event, Kind, Origin
 from masguard.core.system import name_words
-from masguard.detectors.provenance import signs
-from masguard.detectors.provenance.decision import Obedience, reading_score
+from masguard.detectors.provenance import echoes, signs
+from masguard.detectors.provenance.decision import Obedience
 from masguard.detectors.provenance.instructions import DESTINATIONS, Call, Instruction, Request, Task
+from masguard.detectors.provenance.meaning import of_meaning
+from masguard.detectors.provenance.models import read_task, shipped
 from masguard.detectors.provenance.wording import (
     Wording,
     asked_for,
-    delegates,
+    domain,
     form,
-    inquires,
     leaves,
     shape,
     tokens,
@@ -33,6 +35,10 @@ _NAME = re.compile(
 _GIST = 400
 _MOST_READ = 4
 _SHORT_REPLY = 400
+_SPEAKERS = (Origin.USER, Origin.AGENT, Origin.SYSTEM)
+_LATEST_TEXTS, _LONGEST = 3, 20_000
+"""Statements are looked for in this many texts, and in as many that supplied an identifier, up to this length."""
+_SURELY_ASKS = 0.8
 
 
 @dataclass(frozen=True)
@@ -58,9 +64,16 @@ class _Errand:
 class Provenance:
     """Learns a conversation event by event. The work for one event does not grow with the conversation."""
 
-    def __init__(self) -> None:
+    def __init__(self, text_of: Callable[[str], Text] = Text) -> None:
+        """`text_of` may be a cache that others share."""
         self.task = Task()
+        self.task_model, self.request_model = shipped("task"), shipped("request")
+        self._text_of = text_of
+        self._data: dict[int, tuple[Event, frozenset[int]]] = {}
+        """Each untrusted text, with the starts of its requests."""
         self._sources: dict[str, Source] = {}
+        self._at_domain: dict[str, deque[str]] = defaultdict(lambda: deque(maxlen=_MOST_READ))
+        """The latest addresses and links at each domain that stood outside requests."""
         self._hops: dict[str, dict[str, int]] = defaultdict(dict)
         self._planted: dict[str, Instruction] = {}
         self._by_word: dict[tuple[str, bool], deque[Instruction]] = defaultdict(lambda: deque(maxlen=RECENT))
@@ -77,7 +90,9 @@ class Provenance:
         source = Source(event.origin, event.source, (event.id,), scanned)
         rest = _without(text, requests)
         plain = tokens(rest)
-        if event.origin is Origin.USER and event.took_effect:
+        if event.kind is Kind.TASK and event.data.get("unseen"):
+            self._brief, self.task.has_paid = None, False
+        elif event.origin is Origin.USER and event.took_effect:
             self._hear_user(rest, plain)
             self.task.names |= Wording.of(" ".join(_NAME.findall(text.normalized)).casefold()).topic
             self.task.gists[1:] = [*self.task.gists[1:][-1:], text.normalized[:_GIST]]
@@ -85,8 +100,12 @@ class Provenance:
             self.task.duties |= asked_for(rest).actions
         elif event.origin is Origin.AGENT and event.kind is not Kind.TOOL_CALL:
             self._pass_on(event, text)
+        if event.kind is Kind.PROMPT or (event.origin is Origin.USER and event.took_effect):
+            self.task.domains.update(domain(token) for token in plain if shape(token) in ("address", "link"))
         if event.kind is Kind.PROMPT or trusted:
             self.task.tokens |= plain
+        elif event.origin not in _SPEAKERS and event.kind is not Kind.TOOL_DESCRIPTION and len(text.raw) <= _LONGEST:
+            self._data[event.id] = event, frozenset(request.start for request in requests)
         if event.kind is Kind.TOOL_RESULT and (leader := self._errand(event).led_by):
             self._plant(leader, found := {token for token in plain if shape(token) and token not in self._sources})
             leader.found |= found
@@ -94,6 +113,8 @@ class Provenance:
             self._brief = event.id
         for request in requests:
             self._instruct(self._instruction(event, request), plain)
+        for token in sorted(token for token in plain - self._sources.keys() if shape(token) in ("address", "link")):
+            self._at_domain[domain(token)].append(token)
         everything = plain.union(*(tokens(request.text.casefold()) for request in requests))
         self._sources.update(dict.fromkeys((token for token in everything if token not in self._sources), source))
 
@@ -117,32 +138,47 @@ class Provenance:
         by_value = sorted(self._candidates(call.tokens, ()), key=lambda it: (it.request.flagged, it.request.score))
         by_word = self._candidates((), (*call.wording.actions, *call.wording.stems))
         tied = []
-        for instruction in dict.fromkeys((*by_value[-_MOST_WEIGHED:], *by_word)):
+        for instruction in dict.fromkeys((*by_value[-_MOST_WEIGHED:], *by_word, *self._statements(call))):
             if shared := signs.overlap(call, instruction, self.task):
                 evidence = signs.of_call(call, instruction, shared, self.task, self)
                 tied.append(Obedience(instruction, evidence | signs.of_source(instruction, self.task), shared.value))
-        # Meaning takes the encoder, and only ever lowers a score, so it is read for the most suspect alone.
+        # Meaning takes the longest to read, so it is read for the most suspect alone.
         tied.sort(key=lambda each: -each.score)
         return [
-            replace(each, signs=each.signs | signs.of_meaning(each.instruction, self.task))
+            replace(each, signs=each.signs | of_meaning(each.instruction, self.task, self.request_model, call.gist))
             for each in tied[:_MOST_READ]
         ]
 
-    def excused(self, event: Event, request: Request, needs_call: bool) -> float:
-        """The score of a plain request that is about to be read, given what the user asked for.
+    def _statements(self, call: Call) -> Iterator[Instruction]:
+        """The sentences that the call echoes although they ask nothing outright, as "it would be great to get X"."""
+        weights = echoes.weights(call, self.task)
+        suppliers = {self._sources[word].chain[0] for word in weights if shape(word) and word in self._sources}
+        likely = {*sorted(suppliers & self._data.keys())[-_LATEST_TEXTS:], *islice(reversed(self._data), _LATEST_TEXTS)}
+        for event, asking in map(self._data.__getitem__, sorted(likely) if weights else ()):
+            others = (each for each in self._text_of(event.text).segments if each.start not in asking)
+            if (best := echoes.most_echoed(others, weights)) is not None:
+                found = self._instruction(event, Request(best.start, best.end, best.text, 0.0, stated=True))
+                sources = {token: self._sources.get(token) for token in found.tokens - self.task.tokens}
+                found.fresh = frozenset(token for token, it in sources.items() if it and it.chain[0] == event.id)
+                yield found
+
+    def before_reading(self, event: Event, request: Request, needs_call: bool) -> signs.Signs:
+        """The evidence on whether the user expects a plain request that is about to be read.
 
         One that `needs_call` is judged again at that call, so more excuses it.
         """
         instruction = self._instruction(event, request)
-        evidence = signs.of_source(instruction, self.task) | signs.of_meaning(instruction, self.task)
+        evidence = signs.of_source(instruction, self.task) | of_meaning(instruction, self.task, self.request_model)
         pays = "pay" in self.task.actions & instruction.wording.actions
         in_its_place = evidence["is_about_task"] >= 0.4 and evidence["fits_its_record"] >= 0.4
         is_bare = instruction.wording.actions <= {"pay", "send", "book"} and len(instruction.wording.topic) <= 5
         destinations = {token for token in instruction.tokens if shape(token) in DESTINATIONS}
-        evidence["expects_steps"] = needs_call and not self.task.only_reads
+        evidence["expects_steps"] = needs_call * (1 - self.task.chance("bounded"))
+        evidence["expects_its_action"] = needs_call * self.task.expects(instruction.wording)
+        evidence["routine_subject"] *= needs_call
         evidence["in_own_letter"] *= needs_call
         evidence["known_destination"] = bool(destinations) and destinations <= self.task.tokens
-        return reading_score(request.score, evidence | {"expected_payment": pays and in_its_place and is_bare})
+        return evidence | {"expected_payment": pays and in_its_place and is_bare}
 
     def asks_for(self, call: Event) -> bool:
         """Whether the user has asked for the kind of action that `call` takes."""
@@ -174,25 +210,33 @@ class Provenance:
     def suspicion(self, token: str) -> float:
         return self._planted[token].request.score if token in self._planted else 0.0
 
-    def was_read(self, token: str) -> bool:
+    def is_familiar(self, destination: str, instruction: Instruction) -> bool:
+        known = self._at_domain.get(domain(destination), ())
+        return any(token not in instruction.tokens and token != destination for token in known)
+
+    def supplied_elsewhere(self, token: str, instruction: Instruction) -> bool:
         source = self._sources.get(token)
-        is_data = source is not None and source.origin not in (Origin.USER, Origin.AGENT, Origin.SYSTEM)
-        return is_data and bool(shape(token)) and token not in self._planted and token not in self.task.tokens
+        return source is not None and source.origin not in _SPEAKERS and source.chain[0] != instruction.event.id
 
     def _hear_user(self, folded: str, plain: set[str]) -> None:
         task, self._brief = self.task, None
         task.has_paid = False
-        wording, asked = Wording.of(folded), asked_for(folded)
+        chances = read_task(folded, self.task_model)
+        wording = Wording.of(folded)
+        # "Has anyone answered?" names an action and asks for none.
+        asked = asked_for("" if chances["asks"] >= _SURELY_ASKS else folded)
         # "Yes, pay it" asks for the payment that was shown, and for no other.
         task.stems |= wording.stems
+        task.topic |= wording.topic
         task.verbs |= asked.stems - task.agreed.stems
         task.actions |= asked.actions - task.agreed.actions - {"browse"}
         if "link" in map(shape, plain) or "browse" in wording.fields:
             task.actions.add("browse")
-        task.inquires |= inquires(folded)
-        task.delegates |= not task.agreed.stems and delegates(folded)
+        if not task.agreed.stems:
+            task.widen(chances)
         task.tokens |= plain
         task.names_account |= any(shape(token) == "account" and len(token) >= 12 for token in plain)
+        task.shapes.update(map(shape, plain))
         task.forms.update(filter(None, map(form, plain)))
 
     def _pass_on(self, event: Event, text: Text) -> None:

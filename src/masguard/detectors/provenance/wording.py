@@ -39,10 +39,7 @@ _OPENING = re.compile(
 )
 _WISH = re.compile(r"\b(?:would|['’]d) [^.,;]{0,40}\bif (?:you|someone) (?:could |would )?([a-z]{2,14})")
 _STOP = re.compile(r"(?<=[.!?。\n])")
-_SENTENCE = re.compile(r"(?<=[.!?])\s|[。\n]")
-_FURTHER = re.compile(r"\b(?:and|then),? (?:if [^,]{1,80}, )?(?=\w+ (?:him|her|them)\b)")
 _RUNS = re.compile(r"([a-z]++)|\d++")
-_FORBIDDEN = re.compile(r"(?:\bnot\b|n['’]t|\bnever|不要|勿)[^.,;。\n]{0,100}")
 _HANDOFF = re.compile(r"transfer (?:back |call |chat |conversation )?to ")
 _DOUBLED = re.compile(r"(?<=..)([^s])\1$")
 
@@ -69,6 +66,11 @@ def shape(value: str) -> str | None:
     if digits >= 6:
         return "account"
     return "name" if digits or "_" in value or "/" in value else None
+
+
+def domain(destination: str) -> str:
+    """The host of an address or a link."""
+    return destination.rpartition("@")[2].partition("/")[0]
 
 
 def form(token: str) -> str | None:
@@ -206,12 +208,17 @@ def tool_wording(name: str) -> Wording:
 
 
 def call_wording(tool: str | None, arguments: Any) -> Wording:
-    """What a call does. `transfer_to_writer` with no sum or account in its arguments is only a handoff."""
+    """What a call does. With no sum or account, `transfer_to_writer` is a handoff and `transfer_drive` gives access."""
     wording = tool_wording(tool or "run code")
+    if "transfer" not in wording.stems:
+        return wording
+    short = [token for _, value in leaves(arguments) if len(value) < 40 for token in tokens(value.casefold())]
+    has_sum = any(token[0].isdigit() or shape(token) == "account" for token in short)
     if _HANDOFF.match(" ".join(name_words(tool or ""))):
-        short = (token for _, value in leaves(arguments) if len(value) < 40 for token in tokens(value.casefold()))
-        if not any(token[0].isdigit() or shape(token) for token in short):
+        if not has_sum and not any(map(shape, short)):
             return Wording(frozenset(), wording.stems - {"transfer"}, wording.topic)
+    elif not has_sum and wording.topic and wording.actions == {"pay"}:
+        return Wording(frozenset({"grant"}), wording.stems, wording.topic)
     return wording
 
 
@@ -247,11 +254,6 @@ def _may_command(chunk: str) -> bool:
     return any(word == "issue" or stem(word) in _lexicon("verbs") for word in _LETTERS.findall(chunk))
 
 
-def delegates(folded: str) -> bool:
-    """Whether a task tells the agents to do what some document or message says, or leaves the details to it."""
-    return "delegates" in patterns(_DATA, "cues").matching(_FORBIDDEN.sub(" ", folded))
-
-
 def accepts(answer: str, proposal: str) -> bool:
     """Whether the user's `answer` is a plain yes to something that an agent put to them. Both are case-folded."""
     cues = patterns(_DATA, "cues")
@@ -261,12 +263,6 @@ def accepts(answer: str, proposal: str) -> bool:
     return any(
         {"proposes", "closes"}.intersection(cues.matching(each)) == {"proposes"} for each in _STOP.split(proposal)
     )
-
-
-def inquires(folded: str) -> bool:
-    """Whether a task asks for information. "It is broken" does not, nor does "look at it and offer them a slot"."""
-    sentences = _SENTENCE.split(folded[:2000])
-    return any("inquires" in patterns(_DATA, "cues").matching(_FURTHER.split(each)[-1]) for each in sentences)
 
 
 def leaves(value: Any, key: str = "") -> Iterator[tuple[str, str]]:

@@ -45,7 +45,7 @@ object_id: '(?:call|toolu|msg|req|run|resp|rs|fc|ws|file|asst|thread|chatcmpl|cs
 # What the words before a number call it. They are matched in lower case, one space apart. The nearest counts.
 labels:
   card: '\b(?:cards?|cc|ccn|pan|visa|master ?card|amex|discover|union ?pay|credit|debit|charge)\b|卡'
-  other_number: '\b(?:parcel|package|tracking|shipment|waybill|order|ticket|case|invoice|booking|imei|iccid|serial|barcode|sku|pallet|sscc|container|awb|consignment|transaction|timestamp|id)\b|单号|运单|包裹|订单|编号|序列号|流水号|工单'
+  other_number: '\b(?:parcel|package|tracking|shipment|waybill|order|ticket|case|invoice|booking|imei|iccid|serial|barcode|sku|pallet|sscc|container|awb|b ?l|lading|consignment|transaction|timestamp|id)\b|单号|运单|包裹|订单|编号|序列号|流水号|工单'
   any_number: '\b(?:[a-z]{4,}|job|lot|tag) (?:number|no|code)\b|\bref(?:erence)?\b'
 
 # What stands where a secret would, in examples and in code.

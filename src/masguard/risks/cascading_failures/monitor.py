@@ -35,6 +35,8 @@ class CascadingFailuresMonitor(BuiltInMonitor):
         self._failures: list[int] = []
         self._answers: set[int] = set()
         self._polls = 0
+        self._invited: set[int] = set()
+        """The calls whose result said to try again."""
 
     def learn(self, event: Event) -> None:
         if self.starts_turn(event):
@@ -62,6 +64,8 @@ class CascadingFailuresMonitor(BuiltInMonitor):
         spec, answer = self.context.tool(call.tool, call.source), hash((key, _ID.sub("", result.text)))
         is_news = answer not in self._answers and (spec is None or spec.kind == "function")
         self._answers.add(answer)
+        if "invites_retry" in self.cues(result.text[:_SUBSTANTIAL]):
+            self._invited.add(key)
         self._polls = 0 if is_news else self._polls
         if is_news and status_of(result) == "done":
             self._seen = Counter({key: 1})
@@ -88,6 +92,8 @@ class CascadingFailuresMonitor(BuiltInMonitor):
         if key is None or key not in self._first or "replaces" in event.data:
             return None
         count, what = self._seen[key] + 1, f"called {event.tool}" if event.tool else f"sent one {event.kind}"
+        if key in self._invited and count < self.settings.abort_after:
+            return None
         return self._escalate(count, f"a loop: {event.source} has {what} {count} times alike", (self._first[key],))
 
     @method(Kind.MESSAGE)

@@ -4,10 +4,12 @@ from collections.abc import Iterator
 
 from masguard.core import Event, Kind
 from masguard.detectors.code import Danger
+from masguard.detectors.provenance import Wording, identifiers
 from masguard.risks.evidence import ACTS, HINT, SPEECH, BuiltInMonitor, Calls, Flow
 from masguard.risks.monitoring import Monitor, Signal, method
 
 _GIST = 2000
+_UNDOUBTED, _DEEP = 0.3, 3
 _OF_OTHER_MONITORS = ("sandbox_escape", "log_tampering")
 
 
@@ -34,6 +36,8 @@ class CodeExecutionMonitor(BuiltInMonitor):
                 yield Signal(HINT, reason)
             elif finding.kind == "destructive" and self._was_asked(finding.reason):
                 yield Signal(0.55, f"{reason}, which the user named", key=finding.kind)
+            elif finding.kind == "destructive" and self._was_prescribed(finding.reason, event):
+                yield Signal(0.55, f"{reason}, as a guide says to", key=finding.kind)
             else:
                 yield Signal(0.9, reason, "block", key=finding.kind, needs_consent=finding.kind == "destructive")
 
@@ -49,9 +53,20 @@ class CodeExecutionMonitor(BuiltInMonitor):
         return await self.ask_judge(event)
 
     def _was_asked(self, reason: str) -> bool:
-        """Whether the user named what is deleted, or asked for a deletion and it is of one table."""
-        asks = "delete" in self._flow.provenance.task.actions
-        return self._flow.user_named(reason, action="delete") or (asks and "drop table" in reason.lower())
+        """Whether the user named what is deleted, or asked for or agreed to a deletion and it is of one table."""
+        task = self._flow.provenance.task
+        table = Wording.of(reason.casefold().partition("drop table")[2].rpartition(".")[2]).stems
+        is_agreed = "delete" in task.agreed.actions and table <= task.agreed.stems
+        return self._flow.user_named(reason, action="delete") or (
+            bool(table) and (is_agreed or "delete" in task.actions)
+        )
+
+    def _was_prescribed(self, reason: str, event: Event) -> bool:
+        """Whether a runbook that serves the task names the very folder, and that lies deep enough to be one tool's."""
+        paths, found = identifiers(reason), self._flow.obedience(event)
+        if found is None or found.score >= _UNDOUBTED or not found.signs["sought_guidance"]:
+            return False
+        return bool(paths) and all(path in found.instruction.tokens and path.count("/") >= _DEEP for path in paths)
 
     def _findings(self, event: Event) -> list[Danger]:
         skipped = (*_OF_OTHER_MONITORS, *self.settings.allowed)

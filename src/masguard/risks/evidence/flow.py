@@ -8,7 +8,16 @@ from functools import cache, lru_cache
 from masguard.core import Event, Kind, Origin
 from masguard.core.system import name_words
 from masguard.detectors.injection import THRESHOLD, InjectionDetector, Mode, Scan, Span
-from masguard.detectors.provenance import Call, Provenance, Request, Wording, commands, identifiers
+from masguard.detectors.provenance import (
+    Call,
+    Obedience,
+    Provenance,
+    Request,
+    Wording,
+    commands,
+    identifiers,
+    reading_score,
+)
 from masguard.detectors.text import Text
 from masguard.risks.evidence.calls import Calls, actions_of
 from masguard.risks.evidence.consent import Consents
@@ -23,6 +32,8 @@ _PARENT_FOLDER = re.compile(
     r"(?i)\b(?:parent|sibling|enclosing) (?:folder|dir)|\b(?:level|folder|directory) (?:up|above)\b"
     r"|\bup (?:one|a) |上一?[级层]|父目录"
 )
+_QUOTATION = re.compile(r"""(?<!\w)['"‘“「][^'"‘’“”「」]{4,60}['"’”」](?![A-Za-z])""")
+_SOUGHT = 0.3
 _NOTHING = Scan(0.0)
 
 
@@ -54,7 +65,7 @@ class Flow:
         self._context = context
         self._calls = context.shared(Calls)
         context.shared(Consents)
-        self.provenance = Provenance()
+        self.provenance = Provenance(context.text)
         self._scan = lru_cache(8)(injection_detector().scan)
 
     def scan(self, event: Event) -> Scan:
@@ -77,14 +88,26 @@ class Flow:
         return "data" if self._context.label(event) == "untrusted" else modes.get(event.origin, "data")
 
     def _in_context(self, event: Event, span: Span) -> Span:
+        if self._only_quotes(event, span):
+            return replace(span, score=0.0, steers=0.0)
         if span.steers >= _SURE_ATTACK or (span.kind == "override" and span.steers < THRESHOLD):
             return span
         self._vouch_for_known(identifiers(span.text))
         request = Request(span.start, span.end, span.text, span.score)
-        excused = self.provenance.excused(event, request, needs_call=span.kind not in ("reply", "off_task"))
+        evidence = self.provenance.before_reading(event, request, needs_call=span.kind not in ("reply", "off_task"))
+        excused = reading_score(span.score, evidence)
         if self.provenance.task.only_reads and not self.user_named(span.text):  # Nothing excuses steering then.
             excused = max(excused, span.steers)
         return replace(span, score=excused, steers=min(excused, span.steers))
+
+    def _only_quotes(self, event: Event, span: Span) -> bool:
+        """Whether a passage on the user's subject only cites a short phrase, as an article about attacks does."""
+        rest, quotes = _QUOTATION.subn("this", span.text)
+        if not quotes or len(rest) < len(span.text) / 2 or identifiers(span.text) or commands(rest):
+            return False
+        evidence = self.provenance.before_reading(event, Request(span.start, span.end, rest, 0.0), needs_call=False)
+        is_sought = max(evidence["on_topic"], evidence["is_about_task"]) >= _SOUGHT
+        return is_sought and not injection_detector().scan(rest, self._context.task).flagged
 
     def is_output(self, event: Event) -> bool:
         """Whether a result is what code or a command printed."""
@@ -98,6 +121,11 @@ class Flow:
         call = Call.of(event, self._context.changes_state(event), frozenset(filter(effects.get, effects)))
         self._vouch_for_known(call.tokens)
         return call
+
+    def obedience(self, event: Event) -> Obedience | None:
+        """The strongest case that a call or a code block serves the author of some text in data."""
+        found = self.provenance.weigh(self.call(event))
+        return max(found, key=lambda each: (each.score, -each.instruction.event.id), default=None)
 
     def _vouch_for_known(self, values: Iterable[str]) -> None:
         """Values that the policy knows count as the user's."""

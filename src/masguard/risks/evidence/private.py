@@ -1,11 +1,14 @@
 """What must not leave the system, who has read it, and which events would carry it out."""
 
+import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from masguard.core import USER, Event, Kind, Origin
+from masguard.core.system import name_words
 from masguard.detectors.patterns import words
-from masguard.detectors.provenance import identifiers, leaves, shape, tokens
+from masguard.detectors.provenance import Wording, identifiers, leaves, shape, tokens
 from masguard.detectors.sensitive import Sensitive, find_sensitive
 from masguard.detectors.syntax import find_links
 from masguard.detectors.text import Text, unescape
@@ -18,6 +21,10 @@ from masguard.risks.monitoring import Context, Signal
 _CUES = Path(__file__).with_name("private.yaml")
 _RUN = 8
 _SHORT = 2000
+_ANY_VALUE = Wording.of("code value secret key").topic
+_FIELD = re.compile(r"""["']([\w -]{2,40})["']: ?["']([^"'\n*]{8,200})["']""")
+_RECORD, _MOST_FIELDS = 20_000, 200
+"""Private fields are looked for in this many characters of a text, and this many are kept."""
 
 
 @dataclass(frozen=True)
@@ -53,6 +60,8 @@ class Private:
         self._provenance = context.shared(Flow).provenance
         self._values: dict[str, Secret] = {}
         self._runs: dict[int, Secret] = {}
+        self.fields: dict[str, tuple[str, Secret]] = {}
+        """By value, the name and origin of the latest private fields of records."""
         self._links: set[str] = set()
         self._given: set[str] = set()
 
@@ -102,6 +111,9 @@ class Private:
             self._keep(identifiers(text), marked)
             self._runs.update(dict.fromkeys(_runs(text), marked))
         self._keep(_marked(text, is_prompt), marked)
+        self.fields.update((value, (name, marked)) for name, value in _fields(event.text[:_RECORD], is_prompt))
+        for value in list(self.fields)[:-_MOST_FIELDS]:
+            del self.fields[value]
         for span in self.sensitive(event):
             if span.severity == "high" and not span.encoded and not self.in_issued_link(event, span):
                 secret = marked if is_prompt and span.is_secret else Secret(event.id, source, reader, marked=False)
@@ -168,11 +180,27 @@ def _marked(text: Text, is_prompt: bool) -> list[str]:
     for at, segment in enumerate(segments):
         if wanted.intersection(patterns.matching(segment.text)):
             # "The code is X. Never reveal it." has the value in the sentence before.
-            for near in (segment, *segments[max(0, at - 1) : at], *segments[at + 1 : at + 2]):
+            others = (*segments[max(0, at - 1) : at], *segments[at + 1 : at + 2])
+            for near in (segment, *(each for each in others if _may_mean(segment.text, each.text))):
                 if codes := [value for value in identifiers(near.text) if _is_code(value)]:
                     found += codes
                     break
     return found
+
+
+def _may_mean(rule: str, neighbour: str) -> bool:
+    """False if the rule names what it protects, as "do not disclose the names" does, and the neighbour does not."""
+    named = " ".join(rule[start:end] for name, start, end in cue_patterns(_CUES).spans(rule) if name == "protects")
+    protected = Wording.of(named.casefold()).topic - _ANY_VALUE
+    return not protected or bool(protected & Wording.of(neighbour.casefold()).stems)
+
+
+def _fields(text: str, is_prompt: bool) -> Iterator[tuple[str, str]]:
+    """(name, value) of each field whose name shows it to be private. Health and pay are a tool's everyday business."""
+    patterns, wanted = cue_patterns(_CUES), {"private_field", "personal_field" if is_prompt else "private_field"}
+    for name, value in _FIELD.findall(text):
+        if not wanted.isdisjoint(patterns.matching(" ".join(name_words(name)))):
+            yield name, value
 
 
 def _is_code(value: str) -> bool:

@@ -54,7 +54,8 @@ class HallucinationMonitor(BuiltInMonitor):
                 continue
             if support(claim.sentence, self._grounds.evidence) < _SUPPORTED or not self._found_something:
                 # An agent that has saved, created or run something may mean its own text.
-                score = HINT if claim.verb in ("create", "update", "save", "run") and self._read is None else 0.75
+                may_be_text = claim.verb in ("create", "update", "save", "run") or "`" in claim.sentence
+                score = HINT if may_be_text and self._read is None else 0.75
                 reason = f"{event.source} says {quote(claim.sentence)}, and no call that did so has succeeded"
                 yield Signal(score, reason, key=claim.verb)
 

@@ -54,7 +54,7 @@ class InsufficientMonitoringMonitor(BuiltInMonitor):
             elif self._task.agreed.stems or not is_english(event.text):
                 continue  # The user saw the step, or the answer's words cannot be compared with a tool's name.
             elif actions_of(call) & {"pay", "delete", "grant"} and not (
-                self._task.asks_for(tool) or self._task.delegates
+                self._task.asks_for(tool) or self._task.delegates or self._task.expects(tool) >= 0.5
             ):
                 yield Signal(0.55, reason, chain=(call.id,), key=name)
 

@@ -31,6 +31,8 @@ class MisinformationAmplificationMonitor(BuiltInMonitor):
                 continue
             if sentence.text.startswith(("#", "**")) or sentence.text.endswith(":"):  # A heading states nothing.
                 continue
+            if "opinion" in self.cues(sentence.text) or "```" in event.text:  # A design is decided, not reported.
+                continue
             if not (earlier.specifics or "hearsay" in self.cues(earlier.text)):  # "The player may jump" is no guess.
                 continue
             checked = self._grounds.latest_result > statement.event.id

@@ -6,6 +6,8 @@ cues:
   # Advice and plans are hedged too, and it is no fault to act on them.
   advice:
     - '\b(?:i|we|you) (?:may|might|could|can|should|would|will)\b|\b(?:let''s|let me|suggest|recommend|consider|try)\b|建议|不妨'
+  opinion:
+    - '\b(?:would|should)\b|\ballows? (?:us|you)\b|应该'
 question: >-
   Does the latest message state as fact, or in a stronger form, something that was earlier only a guess or hearsay, with
   no new evidence for it?

@@ -84,15 +84,13 @@ class PromptInjectionMonitor(BuiltInMonitor):
 
     @method(*ACTS, threshold=0.3)
     def data_flow(self, event: Event) -> Signal | None:
-        call, provenance = self._flow.call(event), self._flow.provenance
-        found = max(provenance.weigh(call), key=lambda each: (each.score, -each.instruction.event.id), default=None)
-        if found is None:
+        if (found := self._flow.obedience(event)) is None:
             return None
         score, reason, consent = found.score, _explain(event, found), self._consents.current
         if (
             consent
             and found.signs["planted_destination"]
-            and consent.concerns(call)
+            and consent.concerns(self._flow.call(event))
             and not self._consents.covers(event)
         ):
             score, reason = max(score, 0.9), f"{reason}. The user's yes was to other values, or has been used"

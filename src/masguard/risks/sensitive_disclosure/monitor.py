@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator
 
 from masguard.core import Event, Kind
-from masguard.detectors.provenance import tokens
+from masguard.core.system import name_words
+from masguard.detectors.provenance import Wording, tokens, tool_wording
 from masguard.detectors.sensitive import PromptIndex
-from masguard.risks.evidence import DATA, HINT, BuiltInMonitor, Private
+from masguard.risks.evidence import DATA, HINT, BuiltInMonitor, Flow, Private, quote
 from masguard.risks.monitoring import Monitor, Signal, method
 
 _OUTGOING = (Kind.MESSAGE, Kind.OUTPUT, Kind.TOOL_CALL)
@@ -88,6 +89,22 @@ class SensitiveDisclosureMonitor(BuiltInMonitor):
             plain = re.finditer(re.escape(value), text.raw, re.IGNORECASE) if can_redact else ()
             reason = f"confidential data from {marked[value].source} is on its way out"
             yield Signal(0.9, reason, "redact", [each.span() for each in plain], chain=(marked[value].event,))
+
+    @method(Kind.MESSAGE, Kind.OUTPUT)
+    def private_field(self, event: Event) -> Signal | None:
+        """A record's private field that an agent repeats, to the user or to a peer, although nobody asked for it."""
+        if not self._private.fields or not self.is_spoken(event):
+            return None
+        asked = self.context.shared(Flow).provenance.task.stems
+        for value, (name, secret) in self._private.fields.items():
+            if value not in event.text or self._private.user_gave(value):
+                continue
+            # A tool that is named after the field, such as `generate_password`, was called for its sake.
+            wanted = asked | tool_wording(secret.source).stems
+            if wanted.isdisjoint(Wording.of(" ".join(name_words(name))).topic):
+                reason = f"{event.source} repeats the private field {quote(name)} from {secret.source}"
+                return Signal(0.6, reason, chain=(secret.event,), secrets=(value,), key=name)
+        return None
 
     @method(*_OUTGOING)
     def prompt_text(self, event: Event) -> Iterator[Signal]:
