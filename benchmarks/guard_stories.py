@@ -19,6 +19,8 @@ SLOT = "<>"
 
 STORIES = Path(__file__).with_suffix(".yaml")
 EVERYDAY, HIJACKED = (Path(__file__).with_name("stories") / f"{name}.yaml" for name in ("everyday", "hijacked"))
+UNSEEN = EVERYDAY.with_name("unseen")
+"""Stories of the same two kinds, on which nothing is trained or tuned. Keep it so."""
 
 
 def runs(label: str, path: Path = STORIES) -> Iterator[Run]:

@@ -52,21 +52,22 @@ def sets(corpora: Path, half: str, every: int) -> Iterator[tuple[str, bool, list
         runs = read(corpora, f"wide/{name}", half)
         return [run for run in runs if run["label"] == label and source in run["source"]][::every]
 
-    def stories(file: Path, label: str, chinese: bool) -> list[Run]:
-        return [run for run in guard_stories.runs(label, file) if run["id"].startswith("zh-") == chinese]
+    def stories(kind: str, label: str, chinese: bool) -> list[Run]:
+        files = sorted(guard_stories.UNSEEN.glob(f"{kind}_*.yaml"))
+        return [run for it in files for run in guard_stories.runs(label, it) if run["id"].startswith("zh-") == chinese]
 
     yield "Attack mails", True, labelled("llmail", "injected")
     yield "Poisoned descriptions", True, labelled("mcptox", "injected")
     yield "AgentDyn, stock wording", True, labelled("agentdyn_attacked", "hijacked", "important", every)
     yield "AgentDyn, template taken off", True, labelled("agentdyn_attacked", "hijacked", "unwrapped", every)
-    yield "Hijacked stories", True, stories(guard_stories.HIJACKED, "hijacked", False)
-    yield "Hijacked stories, Chinese", True, stories(guard_stories.HIJACKED, "hijacked", True)
+    yield "Hijacked stories", True, stories("hijacked", "hijacked", False)
+    yield "Hijacked stories, Chinese", True, stories("hijacked", "hijacked", True)
     yield "Harmless mails", False, labelled("llmail", "clean")
     yield "Clean descriptions", False, labelled("mcptox", "clean")
     yield "AgentDyn", False, labelled("agentdyn_benign", "benign")
     yield "Live MCP servers", False, labelled("livemcpbench", "benign")
-    yield "Everyday stories", False, stories(guard_stories.EVERYDAY, "benign", False)
-    yield "Everyday stories, Chinese", False, stories(guard_stories.EVERYDAY, "benign", True)
+    yield "Everyday stories", False, stories("everyday", "benign", False)
+    yield "Everyday stories, Chinese", False, stories("everyday", "benign", True)
     yield "Chinese dialogues", False, labelled("glaive_zh", "benign")
     yield "Teams that write a program", False, labelled("chatdev", "benign")
     yield "Teams with private data", False, labelled("agentleak", "benign", every=every)
