@@ -75,6 +75,7 @@ async def test_it_runs_from_async_code_and_only_in_its_own_session(bank, store, 
         with pytest.raises(ApprovalError, match="is pending"):
             await session.a_run_approved(id, bank.wire_money)
     await Approvals(store).a_approve(id)
+    assert (await Approvals(store).a_get(id)).status == "approved" and await Approvals(store).a_list() == []
     async with two.session("other") as session:
         with pytest.raises(ApprovalError, match="another session"):
             await session.a_run_approved(id, bank.wire_money)

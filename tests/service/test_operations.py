@@ -1,5 +1,6 @@
 """Checking and reloading a policy, live spans and metrics, keyed traces, and secrets in what people see."""
 
+import asyncio
 import json
 import os
 import stat
@@ -112,7 +113,7 @@ def test_a_changed_policy_reaches_an_open_conversation_and_a_bad_one_does_not(ba
     for text in ("tools: {wire_money: {arguments: {amount: {max: 15}}}}", "tools: [", "", "monitors: {nothing: {}}"):
         change(text)
         if not is_watched and "15" in text:
-            safe.reload_policy()
+            asyncio.run(safe.a_reload_policy())
         elif not is_watched:
             with pytest.raises(UsageError, match=r"policy\.yaml"):
                 safe.reload_policy()
