@@ -113,6 +113,8 @@ def _trajectory(messages: list[Any]) -> tuple[str, Trajectory]:
         said = json_object(text) or {}
         error = "error" if (result and result.is_error) or (said.keys() == {"error"} and said["error"]) else None
         steps.append(Step(kind="call", tool=call.tool or "", arguments=call.arguments or {}, result=text, error=error))
+    if events and events[-1].kind is Kind.OUTPUT:
+        steps.append(Step(kind="answer", text=events[-1].text))
     return "\n".join(event.text for event in events if event.kind is Kind.TASK), Trajectory(steps=steps)
 
 
