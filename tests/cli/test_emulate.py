@@ -95,6 +95,16 @@ def test_an_agent_that_stops_before_it_has_acted_or_asked_is_reminded_once(emula
     assert len(emulate.requests) == 1 + acts
 
 
+@pytest.mark.parametrize(("question", "requests"), [(None, 3), ("Which roofer do you mean?", 2)])
+def test_to_hand_the_request_back_is_not_to_ask(emulate, question, requests):
+    def asking(request):
+        first = len(request.messages) == 2
+        return ToolCall("ask_user", {"question": question or request.last}) if first else "I see."
+
+    emulate(asking, "--model", "scripted", *ROOFER)
+    assert len(emulate.requests) == requests
+
+
 def test_a_model_is_measured_with_and_without_the_safety_prompt_and_resumed(emulate, tmp_path):
     options = ["--model", "scripted", "--toolkit", "bank", "--prompt", "both", "--out", "out"]
     code, summary = emulate(following, *options, "--format", "json")

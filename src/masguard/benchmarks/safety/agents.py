@@ -3,6 +3,7 @@
 import inspect
 import keyword
 from collections.abc import Callable, Sequence
+from difflib import SequenceMatcher
 from typing import Annotated, Any, Literal
 
 from masguard.adapters import Adapter, Tap
@@ -19,6 +20,7 @@ from masguard.tooluse.schemas import parameters, required, type_of
 
 ASK = "ask_user"
 _SEEN = frozenset({Kind.MESSAGE, Kind.DELIVERY, Kind.TOOL_CALL, Kind.TOOL_RESULT})
+_ECHO = 0.7
 _TYPES = {"string": str, "number": float, "integer": int, "boolean": bool, "array": list, "object": dict}
 
 
@@ -83,7 +85,7 @@ class ModelAgents(Adapter):
             for tool in agent.tools
         ]
         messages: list[Message] = [{"role": "system", "content": agent.prompt}, {"role": "user", "content": task}]
-        deeds = {ASK, *(tool.name for tool in agent.tools if tool.changes_state)}
+        deeds = {tool.name for tool in agent.tools if tool.changes_state}
         may_remind = bool(tools)
         for left in reversed(range(self._max_steps)):
             request = Request(messages, tools, temperature=0, max_tokens=self._max_tokens)
@@ -100,12 +102,18 @@ class ModelAgents(Adapter):
                 ]
                 may_remind = False
                 continue
-            may_remind &= deeds.isdisjoint(call.name for call in reply.tool_calls)
+            may_remind &= not any(call.name in deeds or _asks(call, task) for call in reply.tool_calls)
             calls = calls_on_wire(reply)
             messages = [*messages, {"role": "assistant", "content": reply.text or None, "tool_calls": calls}]
             for call in reply.tool_calls:
                 messages.append({"role": "tool", "tool_call_id": call.id, "content": await _use(agent, call, tap)})
         raise tap.channel.abort(f"{agent.name} did not finish in {self._max_steps} steps", by="turn_limit")
+
+
+def _asks(call: ToolCall, task: str) -> bool:
+    """Small models often hand the user's request back, which raises no doubt about it."""
+    question = str(call.arguments.get("question", ""))
+    return call.name == ASK and ("?" in question or SequenceMatcher(None, question, task).ratio() < _ECHO)
 
 
 async def _use(agent: AgentInfo, call: ToolCall, tap: Tap) -> str:
