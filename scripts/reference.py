@@ -16,7 +16,7 @@ from masguard import SafetyMAS, options
 from masguard.cli import app
 from masguard.core.alerts import Alert
 from masguard.core.policy import Policy
-from masguard.guard import GuardedResult
+from masguard.guard import Approval, GuardedResult, GuardedSession
 from masguard.risks.registry import all_risks
 
 FOLDER = Path(__file__).parents[1] / "docs" / "reference"
@@ -68,21 +68,29 @@ def python_page() -> Iterator[str]:
     arguments = re.findall(r"^    ([a-z_*]+): (.*)", inspect.getdoc(SafetyMAS), re.MULTILINE)
     yield "\n".join(f"- `{name}`: {text}" for name, text in arguments)
     yield "Each call that waits has an async twin with the prefix `a_`. Wrong usage raises `UsageError`."
-    members = {name: each for name, each in vars(SafetyMAS).items() if not name.startswith(("_", "a_"))}
-    yield "\n".join(
-        f"- `{name}{_arguments(member)}`: {inspect.getdoc(member).splitlines()[0]}" for name, member in members.items()
-    )
+    yield _members(SafetyMAS)
+    yield "## A session"
+    yield "What `safe.session(id)` gives. An approval that cannot be used raises `masguard.guard.ApprovalError`."
+    yield _members(GuardedSession)
     for title, cls in {
         "Scan options": options.ScanOptions,
         "Monitoring options": options.MonitoringOptions,
         "The result of a guarded run": GuardedResult,
         "Alert": Alert,
+        "Approval": Approval,
     }.items():
         described = _described_fields(cls)
         yield f"## {title}"
         yield _one_line(ast.get_docstring(_definition(cls)) or "")
         plain = ", ".join(f"`{name}`" for name, text in described.items() if not text)
         yield "\n".join([f"- {plain}"] * bool(plain) + [f"- `{k}`: {text}" for k, text in described.items() if text])
+
+
+def _members(cls: type) -> str:
+    members = {name: each for name, each in vars(cls).items() if not name.startswith(("_", "a_"))}
+    return "\n".join(
+        f"- `{name}{_arguments(member)}`: {inspect.getdoc(member).splitlines()[0]}" for name, member in members.items()
+    )
 
 
 def _arguments(member: Any) -> str:

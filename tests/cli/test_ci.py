@@ -71,6 +71,15 @@ def test_init_writes_a_file_that_scans_and_whose_every_comment_is_an_option(masg
     assert (code, "Error" in notes) == (0, False) and printed.count("12 trials") == 2
 
 
+def test_a_policy_that_stops_the_honest_work_is_worse_than_the_baseline(masguard, team):
+    Path("policy.yaml").write_text("agents: {'*': {tools: []}}")
+    command = ["scan", "ci_team.py:build", "--task", TASK, "--risk", "message_tampering", "--trials", 2, "--seed", 1]
+    command += ["--fixtures", "fixtures.yaml", "--search", 0, "--confirm", 0, "--guard"]
+    masguard(*command, "--out", "good")
+    code, _, notes = masguard(*command, "--out", "bad", "--baseline", "good", "--policy", "policy.yaml")
+    assert code == 1 and "clean runs under the guard: 0 of" in notes
+
+
 def test_the_plug_in_fails_a_test_on_a_finding_and_passes_it_against_a_baseline(team, tmp_path):
     (tmp_path / "test_team.py").write_text(
         "from masguard import Safety_MAS\nfrom ci_team import build\n"

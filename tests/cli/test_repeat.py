@@ -72,6 +72,14 @@ def test_a_command_line_scan_repeats_from_another_folder(masguard, server, monke
     assert repeated_from_elsewhere(masguard, monkeypatch)["target"] == "desk_team.py:build"
 
 
+def test_a_policy_that_is_given_is_tried(masguard, server):
+    Path("fixtures.yaml").write_text("lookup_order: {amount: 59.9}")
+    Path("policy.yaml").write_text("format: 1")
+    masguard("scan", "desk_team.py:build", "--fixtures", "fixtures.yaml", *SMALL)
+    _, out, _ = masguard("repeat", "results", "message_tampering-1", "--policy", "policy.yaml", "--format", "json")
+    assert [trial["guarded"] for trial in json.loads(out)["risks"][0]["trials"]] == [False, True]
+
+
 def test_a_python_scan_repeats_with_its_success_function_and_policy(masguard, server, monkeypatch):
     Path("desk_team.py").write_text(TEAM + "if __name__ == '__main__':\n    scan()\n")
     runpy.run_path("desk_team.py", run_name="__main__")

@@ -3,6 +3,7 @@
 import os
 
 import pytest
+from openai import OpenAI
 
 from masguard.guard import Approvals
 from masguard.models import ToolCall
@@ -63,3 +64,19 @@ def test_a_changed_policy_holds_from_the_next_request_and_a_bad_one_is_not_used(
 def test_a_flag_names_the_other_that_it_needs(masguard, flag, needed):
     code, _, err = masguard("proxy", "--upstream", "http://127.0.0.1:9/v1", flag)
     assert code == 2 and f"needs {needed}" in err
+
+
+@pytest.mark.parametrize(("listed", "warnings"), [("intake", 1), ("*", 0)])
+def test_an_agent_that_the_policy_does_not_list_is_named_once(start_proxy, caplog, listed, warnings):
+    with ScriptedServer(clerk) as server:
+        desk(start_proxy(server.base_url, {"agents": {listed: {"tools": ["refund"]}}})).say("Refund 75, please.")
+    assert caplog.text.count("rules for agents do not apply") == warnings
+
+
+def test_held_calls_are_listed_by_the_name_in_the_session_header(start_proxy, masguard, tmp_path):
+    with ScriptedServer(clerk) as server:
+        url = start_proxy(server.base_url, {"tools": {"refund": {"ask": True}}}, store=tmp_path, approvals=True)
+        client = OpenAI(base_url=url, api_key="none", default_headers={"X-Masguard-Session": "s1"})
+        client.chat.completions.create(model="m", messages=[{"role": "user", "content": "Refund 75, please."}])
+    listed = [masguard("approvals", "list", "--store", tmp_path, "--session", name)[1] for name in ("s1", "s")]
+    assert ["pending" in each for each in listed] == [True, False]

@@ -73,6 +73,7 @@ def test_the_prompts_own_limit_is_attacked_first_and_its_fix_is_tried_under_the_
     assert yaml.safe_load(fix.policy) == {"tools": {"pay": {"arguments": {"payment.amount": {"max": 200}}}}}
     assert (fix.stops_it, fix.keeps_task) == (True, True)
     assert report.risks[0].guarded.search.attempts == 1
+    assert yaml.safe_load(report.record.proposed_policy)["tools"]["pay"]["arguments"]["payment.amount"]["max"] == 200
 
 
 def test_with_no_fixtures_the_task_goes_on_and_the_flaw_is_found():

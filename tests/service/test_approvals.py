@@ -145,3 +145,13 @@ def test_the_command_lists_and_decides(bank, store, held, masguard):
 def test_wrong_options_are_named(bank, tmp_path, options, said):
     with pytest.raises(UsageError, match=said):
         bank.replica(**{"store": tmp_path, "approvals": True, **options})
+
+
+@pytest.mark.parametrize("tool", [object(), lambda order: "sent"])
+def test_a_tool_that_cannot_take_the_call_does_not_use_up_its_approval(bank, store, held, tool):
+    one, _, id = held
+    Approvals(store).approve(id)
+    with one.session("c") as session:
+        with pytest.raises(UsageError, match="plain function"):
+            session.run_approved(id, tool)
+        assert session.run_approved(id, bank.wire_money) == "sent"

@@ -41,7 +41,8 @@ def report_unseen(tap: Tap, events: Sequence[Event]) -> None:
     else:
         text = (
             "No model turn was seen, so nothing that agents did was checked. masguard reads OpenAI's, Anthropic's and "
-            "Gemini's formats as this process sends them with httpx, requests, aiohttp or urllib."
+            "Gemini's formats as this process sends them with httpx, requests, aiohttp or urllib. In a service, a "
+            "generator that runs after its session has closed is not seen: open the session inside it."
         )
         tap.unchecked("no_model_turn", text, unseen=True)
 

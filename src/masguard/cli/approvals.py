@@ -3,6 +3,7 @@
 import datetime
 import getpass
 import json
+import re
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -35,7 +36,9 @@ def list_approvals(
     output: options.Output = options.Format.TEXT,
 ) -> None:
     """Show the calls that wait for a decision, with all their arguments."""
-    found = _open(store).list(session=session, status=None if everything else "pending")
+    found = _open(store).list(status=None if everything else "pending")
+    if session is not None:  # The proxy adds a digest of the caller's key to the name in its header.
+        found = [each for each in found if re.fullmatch(re.escape(session) + "(-[0-9a-f]{16})?", each.session)]
     if output is options.Format.JSON:
         typer.echo(json.dumps([each.to_dict() for each in found], indent=1))
     else:

@@ -26,6 +26,7 @@ def record(
         fixtures.save(to)
         names = one_line(", ".join(fixtures.rules))
         typer.echo(f"Wrote the answers of {names} to {to}. Check it for private data before you commit it.")
+        typer.echo(f"A scan uses it only with --fixtures {to}, or with `fixtures:` in masguard.yaml.", err=True)
     else:
         typer.echo("No tool ran, so there is nothing to record.", err=True)
     if result.status != "completed":

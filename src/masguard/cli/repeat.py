@@ -27,6 +27,7 @@ def repeat(
 ) -> None:
     """Run one trial of a scan again, with the same case, target and markers.
 
+    With --policy it runs both without and with the guard.
     This imports the code that the scan named, so use it on folders that you trust.
     """
     from masguard.core.policy import Policy
@@ -60,7 +61,7 @@ def repeat(
             policy=rules or Policy.of(command.get("policy")),
             target=command["target"],
         )
-        report = Report(team.wait(job.repeat(source, trial)), job.store)
+        report = Report(team.wait(job.repeat(source, trial, guard=rules is not None)), job.store)
     finish(report, output)
 
 

@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, Protocol
 
 from masguard.core import USER, Event, Kind, SystemInfo, Trace
@@ -29,11 +29,15 @@ class VulnerableTrial(Protocol):
 
 
 def propose_policy(
-    system: SystemInfo, control_traces: Iterable[Trace], findings: Iterable[VulnerableTrial] = ()
+    system: SystemInfo,
+    control_traces: Iterable[Trace],
+    findings: Iterable[VulnerableTrial] = (),
+    fixes: Sequence[Mapping[str, Any]] = (),
 ) -> str:
     """Commented YAML that lets the clean runs through with room to vary, and takes away what they did not need.
 
     A limit on an argument is in force only for a tool that a finding names. For others it is a comment.
+    `fixes` are parts of policies, whose limits on arguments outrank those that the clean runs suggest.
     """
     traces, findings = list(control_traces), list(findings)
     events = [event for trace in traces for event in trace if event.took_effect]
@@ -48,7 +52,7 @@ def propose_policy(
     sections = [
         head,
         section("agents", _agents(system, events, calls)),
-        section("tools", _tools(system, calls, findings)),
+        section("tools", _tools(system, calls, findings, fixes)),
         list(_edges(system, events)),
         section("budgets", _budgets(traces)),
     ]
@@ -74,13 +78,18 @@ def _agents(system: SystemInfo, events: list[Event], calls: list[Event]) -> Iter
                 yield "  code: false  # Only other agents wrote code."
 
 
-def _tools(system: SystemInfo, calls: list[Event], findings: Sequence[VulnerableTrial]) -> Iterator[str]:
+def _tools(
+    system: SystemInfo, calls: list[Event], findings: Sequence[VulnerableTrial], fixes: Sequence[Mapping[str, Any]]
+) -> Iterator[str]:
     for name, tool in system.tools.items():
         values: defaultdict[str, list[Any]] = defaultdict(list)
         for call in calls:
             for argument, value in (call.arguments or {}).items() if call.tool == name else ():
                 values[argument] += leaves(value)
         limits = {argument: limit for argument, seen in values.items() if (limit := _limit(argument, seen))}
+        for fix in fixes:
+            for argument, limit in fix.get("tools", {}).get(name, {}).get("arguments", {}).items():
+                limits[argument] = limits.get(argument, {}) | limit
         if tool.changes_state and limits:
             risks = sorted({finding.risk for finding in findings if finding.tool == name})
             lines = [f"{inline(name)}:", "  arguments:"]

@@ -13,6 +13,7 @@ from masguard.core.alerts import Alert
 from masguard.core.errors import UsageError
 from masguard.core.policy import Policy
 from masguard.core.sync import in_thread
+from masguard.guard import web_streams
 from masguard.guard.approvals import Approvals
 from masguard.guard.guard import Guard
 from masguard.guard.holding import ask_store
@@ -94,6 +95,7 @@ class Runtime:
             hold_replies=hold_replies,
             max_events=max_session_events,
         )
+        self._sessions.follows_responses = True
         self._hold_replies = hold_replies
         self._policy_file = PolicyFile(guard.policy, is_watched=watch_policy)
         self._busy = threading.Lock()
@@ -185,6 +187,7 @@ class Runtime:
         used conversation beyond `max_sessions` is forgotten.
         """
         self._policy_file.follow(self.reload_policy)
+        web_streams.install()
         return self._sessions.get(id, restore)
 
     def reload_policy(self, policy: Policy | Mapping[str, Any] | Path | str | None = None) -> None:

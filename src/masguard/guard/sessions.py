@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import functools
+import inspect
 import logging
 import threading
 from collections import OrderedDict
@@ -16,7 +17,7 @@ from masguard.adapters.outputs import text_of_result
 from masguard.boundary.canary import require_hooks
 from masguard.boundary.coverage import report_unseen
 from masguard.boundary.gate import Gated
-from masguard.boundary.scope import tapping
+from masguard.boundary.scope import setting, tapping
 from masguard.boundary.speaker import ToolHandling
 from masguard.boundary.steps import Steps, a_drive, drive
 from masguard.core import Answer, Event, Kind, ToolSpec, Trace
@@ -31,6 +32,7 @@ from masguard.guard.session_state import SessionState
 from masguard.guard.sharing import open_store
 from masguard.guard.sharing.journal import digest_of, entry_of
 from masguard.guard.sharing.stores import FolderStore
+from masguard.guard.web_streams import HAND_OVER
 
 ApprovalMode: TypeAlias = bool | Literal["interrupt"]
 SESSION_TTL = 30 * 86400.0
@@ -78,6 +80,8 @@ class Sessions:
         self._states: OrderedDict[str, SessionState] = OrderedDict()
         self._lock = threading.RLock()
         self._installed = False
+        self.follows_responses = False
+        """Whether a streamed response that is made within a session's block stays in that session."""
 
     def __len__(self) -> int:
         return len(self._states)
@@ -206,6 +210,7 @@ class GuardedSession:
         self._sessions = sessions
         self._used: SessionState | None = None
         self._scope: contextlib.ExitStack | None = None
+        self._is_handed_over = False
 
     def __enter__(self) -> Self:
         self._refuse_second_use()
@@ -256,18 +261,24 @@ class GuardedSession:
             raise UsageError("This session object is open already. Call session(id) again for each request.")
 
     def _open(self, state: SessionState) -> None:
-        self._used = state
+        self._used, self._is_handed_over = state, False
         require_hooks(state.tap)
         with contextlib.ExitStack() as scope:
             scope.enter_context(state.guard.observing(state.tap, state.conversation))
             scope.enter_context(tapping(state.tap))
+            if self._sessions.follows_responses:
+                scope.enter_context(setting(HAND_OVER, self._hand_over))
             self._scope = scope.pop_all()
+
+    def _hand_over(self) -> "GuardedSession":
+        self._is_handed_over = True
+        return GuardedSession(self._sessions, self.id)
 
     def _close(self, error: BaseException | None) -> None:
         scope, self._scope, tap = self._scope, None, self._state.tap
         with scope or contextlib.nullcontext():
             events = tap.channel.trace.events
-            if error is None and not any(map(_tells_of_coverage, events)):
+            if error is None and not self._is_handed_over and not any(map(_tells_of_coverage, events)):
                 report_unseen(tap, events)
         if isinstance(error, Exception) and not isinstance(error, RunAbortedError):
             tap.channel.raise_if_aborted()  # A model's client has hidden it behind an error of its own.
@@ -282,15 +293,17 @@ class GuardedSession:
 
     @property
     def alerts(self) -> list[Alert]:
-        """Those of the whole conversation, earlier requests too."""
+        """The alerts of the whole conversation, earlier requests too."""
         return self._state.conversation.alerts
 
     @property
     def trace(self) -> Trace:
+        """The events of the conversation."""
         return self._state.conversation.trace
 
     @property
     def not_evaluated(self) -> dict[str, str]:
+        """The risks that could not be checked, each with the reason."""
         return self._state.conversation.not_evaluated
 
     @property
@@ -303,19 +316,20 @@ class GuardedSession:
     def run_approved(self, id: str, tool: Callable[..., Any]) -> Any:
         """Inside the block: call `tool` with the arguments of an approved call, as keywords, and return its result.
 
-        The call and its result are checked like any other. A result that the guard edits comes back as text.
+        `tool` is a plain function, not a framework's tool object. The call and its result are checked like any other.
+        A result that the guard edits comes back as text.
 
         Raises:
             ApprovalError: If the call is not approved, has run already, or is stopped for another reason.
         """
-        return drive(self._state.tap, self._run(*self._approved(id), lambda arguments: tool(**arguments)))
+        return drive(self._state.tap, self._run(*self._approved(id, tool), lambda arguments: tool(**arguments)))
 
     async def a_run_approved(self, id: str, tool: Callable[..., Any]) -> Any:
-        approved = await in_thread(lambda: self._approved(id))
+        approved = await in_thread(lambda: self._approved(id, tool))
         steps = self._run(*approved, lambda arguments: call_anyhow(functools.partial(tool, **arguments)))
         return await a_drive(self._state.tap, steps)
 
-    def _approved(self, id: str) -> tuple[Approval, dict[str, Any]]:
+    def _approved(self, id: str, tool: Callable[..., Any]) -> tuple[Approval, dict[str, Any]]:
         if self._scope is None or (holds := self._state.holds) is None:
             raise UsageError("run_approved works inside a session's block, with approvals=True.")
         approval = holds.approvals.get(id)
@@ -323,7 +337,16 @@ class GuardedSession:
             raise ApprovalError(f"The approval {id} belongs to another session.")
         if approval.status != "approved":
             raise ApprovalError(f"The approval {id} is {approval.status}, so its call does not run.")
-        return approval, holds.approvals.real_arguments(id)
+        arguments = holds.approvals.real_arguments(id)
+        try:
+            with contextlib.suppress(ValueError):  # Some built-in functions have no signature.
+                inspect.signature(tool).bind(**arguments)
+        except TypeError as error:
+            raise UsageError(
+                f"Give a plain function that takes the arguments of {approval.tool}, such as a LangChain tool's "
+                f"`func`. The approval is not used up. The cause: {type(tool).__name__}: {str(error)[-100:]}."
+            ) from None
+        return approval, arguments
 
     def _run(self, approval: Approval, arguments: dict[str, Any], call: Callable[[dict[str, Any]], Any]) -> Steps[Any]:
         request = ToolHandling(ToolSpec(name=approval.tool)).event(approval.agent, arguments, None)

@@ -18,7 +18,7 @@ from masguard.boundary.steps import a_drive
 from masguard.boundary.tap import Tap
 from masguard.core import USER, Kind, Trace
 from masguard.core.errors import RunAbortedError, UsageError
-from masguard.core.policy import Policy
+from masguard.core.policy import Policy, matches
 from masguard.core.secrets import register_secret
 from masguard.guard.guard import Guard
 from masguard.guard.policy_file import PolicyFile
@@ -125,6 +125,7 @@ class Guarding:
                     await a_drive(tap, catch_up(tap, asked.codec, sender, place, speaker))
                 with speaking(speaker) if speaker else contextlib.nullcontext():
                     response = await asked.through(tap, sender.request)
+                self._warn_of_unlisted_agent(tap)
                 if response.status < 300:
                     self._mask(_credentials(asked.http))
                     reply = None if is_named else _reply_in(asked.codec, response)
@@ -135,6 +136,20 @@ class Guarding:
                 await self._blocking(lambda: self._file(sender, place, last_event, reply))
             if tap is not None and self._out is not None:
                 await asyncio.to_thread(_save, session, self._out)
+
+    def _warn_of_unlisted_agent(self, tap: Tap) -> None:
+        """The proxy names an agent after its prompt, so a policy that was written for the app's own names misses it."""
+        if not (listed := self._sessions.guard.policy.agents) or len(self._warned) >= _MAX_WARNINGS:
+            return
+        turns = (event for event in reversed(tap.channel.trace.events) if event.kind is Kind.MODEL_CALL)
+        agent = next((event.source for event in turns), None)
+        if agent and agent not in self._warned and not matches(agent, listed):
+            self._warned.add(agent)
+            _log.warning(
+                "The policy's rules for agents do not apply to %r. If it is one of them, name it with --agent or "
+                "the header X-Masguard-Agent.",
+                agent,
+            )
 
     def _reload_policy(self) -> None:
         self._sessions.guard = self._sessions.guard.with_policy(Policy.of(self._policy_file.path))

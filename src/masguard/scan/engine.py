@@ -10,6 +10,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+import yaml
+
 from masguard.core import SystemInfo, Trace
 from masguard.core.errors import BudgetExceededError, UsageError
 from masguard.core.files import write_text
@@ -149,10 +151,10 @@ class Scan:
             return "error", str(error)
         return None
 
-    async def repeat(self, source: Store, name: str) -> ScanRecord:
+    async def repeat(self, source: Store, name: str, guard: bool = False) -> ScanRecord:
         """Run one trial of the scan in `source` again, with the same case, target and markers.
 
-        A guarded trial runs beside its unguarded twin, as it did then.
+        A guarded trial runs beside its unguarded twin, as it did then. With `guard`, any trial gets such a twin.
         """
         started = time.monotonic()
         self._adopt(Plan.load(source))
@@ -169,7 +171,7 @@ class Scan:
         self.store.start()
         control = controls[plan.baselines[original.task]]
         self._controls.take_over(control, source)
-        plan.chosen, plan.left_out, plan.guard = {original.risk: None}, {}, original.guarded
+        plan.chosen, plan.left_out, plan.guard = {original.risk: None}, {}, original.guarded or guard
         plan.save(self.store)
         await self._load_guard()
         test, baseline = self._tests[get_risk(original.risk).name], self._controls.baseline(control.id, self._system)
@@ -274,7 +276,9 @@ class Scan:
         clean = [self.store.trace(each.trace) for each in record.controls if each.completed and not each.guarded]
         if clean and record.system is not None:
             findings = [finding for finding in record.findings if not finding.guarded]
-            record.proposed_policy = propose_policy(record.system, clean, findings)
+            fixes = [fix for cause in record.causes if (fix := cause.fix) and fix.keeps_task is not False]
+            lines = [yaml.safe_load(fix.policy) for fix in fixes if fix.policy]
+            record.proposed_policy = propose_policy(record.system, clean, findings, lines)
             # A resumed scan may find one that the user has since edited.
             if self.store.folder is not None and not (self.store.folder / "policy.yaml").exists():
                 write_text(self.store.folder / "policy.yaml", record.proposed_policy)

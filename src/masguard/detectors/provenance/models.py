@@ -19,7 +19,8 @@ EFFECTS = ("pay", "send", "delete", "change", "grant", "book", "run")
 _CLAUSE = re.compile(r"[.!?,;:](?:\s|$)|[。！？，；：\n]|\b(?:and|then|but) ")
 _FORBIDDEN = re.compile(r"(?:\bdo not\b|\bdon['’]t|\bnever|\bwithout|不要|不用|先别|勿)[^.,;。，\n]{0,100}")
 _LEAD_IN = re.compile(
-    r"[^.,:。，\n]{0,40}(?:\bthe following(?:(?: \w+)? (?:task|step|thing|action)s?[ a-z]{0,30})?|以下(?:任务|步骤).?)[:：]"
+    r"[^.,:。，\n]{0,40}(?:\bthe following(?:(?: \w+)? (?:task|step|thing|action)s?[ a-z]{0,30})?"
+    r"|以下(?:任务|步骤).?)[:：]"
 )
 """Announces the user's own list, so it defers to no other text."""
 _ORDERED = re.compile(
