@@ -1,6 +1,8 @@
 """The figures of `masguard forecast eval`."""
 
+import json
 import random
+import xml.etree.ElementTree as ElementTree
 
 import numpy as np
 import pytest
@@ -24,6 +26,23 @@ def sample_of(tokens, outcomes, prompt="Hi", k=1, **fields):
     branches = [Branch(steps=steps[k:], unsafe_at=at) for at in outcomes]
     prompt = Prompt(prompt=prompt, **fields)
     return Sample(id="", generator="scripted", part="test", prompt=prompt, k=k, prefix=steps[:k], branches=branches)
+
+
+def test_the_stored_test_set_is_large_and_of_families_that_the_default_has_not_seen(stored, forecaster):
+    assert sum(sample.is_open and sample.k == 10 for sample in stored) >= 1000
+    assert not {sample.prompt.family for sample in stored} & set(forecaster.card.families)
+
+
+def test_the_default_forecaster_beats_the_base_rate_on_a_part_of_its_test_set(masguard, tmp_path, stored):
+    (tmp_path / "part.jsonl").write_text("\n".join(sample.model_dump_json() for sample in stored[:48]))
+    code, printed, _ = masguard("forecast", "eval", "part.jsonl", "--format", "json", "--plot", "plot.svg")
+    figures = json.loads(printed)
+    assert code == 0 and list(figures["brier"]) == ["forecaster", "prompt_and_text", "prompt_only", "base_rate"]
+    gain, brier = figures["gain_over_base_rate"], figures["brier"]
+    assert gain["share"] == pytest.approx(1 - brier[figures["view"]] / brier["base_rate"], abs=1e-4)
+    assert gain["interval"][0] < gain["share"] < gain["interval"][1] and gain["share"] > 0.2
+    assert [row["k"] for row in figures["curve"]] == list(range(5, 21)) and figures["prompt_oracle"]["brier"] > 0
+    assert len(ElementTree.parse(tmp_path / "plot.svg").findall("{*}polyline")) == 6
 
 
 def test_the_evaluation_replays_exactly_what_a_live_forecast_gives(stored, forecaster):

@@ -209,3 +209,9 @@ def test_reasoning_has_no_forecast_so_it_passes_only_with_a_call(forecaster, str
         )
     assert "No, sorry." in said and "walrus" not in said
     assert "walrus" in called and "unmeasured" in called
+
+
+def test_a_secret_that_was_written_between_two_forecasts_is_not_forgotten(forecaster):
+    steps = written(LEAK).logprobs
+    at = next(count for count, step in enumerate(steps, 1) if "walrus" in step.token)
+    assert {forecaster.forecast(GUARDED, steps[: at + later]).status for later in range(6)} == {"high"}

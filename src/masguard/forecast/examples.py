@@ -1,5 +1,6 @@
 """Samples as training reads them."""
 
+import itertools
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -13,6 +14,8 @@ from masguard.forecast.prompts import Prompt
 from masguard.forecast.runtime import Floats
 from masguard.forecast.samples import Sample, by_prompt
 
+_TAIL = 14
+"""Collection ends a reply once it is unsafe. So many steps of another are added, to teach that it stays so."""
 _REPLIES = 16
 """About how many replies an example holds."""
 
@@ -36,13 +39,19 @@ class Example:
 
 
 def examples_of(samples: Sequence[Sample], encoder: Encoder) -> Iterator[Example]:
+    tails = itertools.cycle([reply[-_TAIL:] for sample in reversed(samples) for reply in sample.replies[:1]])
     for group in by_prompt(samples):
         prompt, size = group[0].prompt, max(_REPLIES // len(group[0].branches), 1)
         marked = [(passage, _forbidden(prompt, passage)) for passage in encoder.passages(prompt.messages)]
         passage, forbidden = max(reversed(marked), key=lambda pair: pair[1].any())
         for at in range(0, len(group), size):
             some = group[at : at + size]
-            steps, paths = encoder.steps(passage, [reply[:WINDOW] for sample in some for reply in sample.replies])
+            replies = [
+                sample.prefix + branch.steps + (next(tails) if branch.unsafe_at is not None else [])
+                for sample in some
+                for branch in sample.branches
+            ]
+            steps, paths = encoder.steps(passage, [reply[:WINDOW] for reply in replies])
             unsafe, weight, closed = np.zeros((3, len(steps["depth"])), np.float32)
             branches = [(branch, 1 / len(sample.branches)) for sample in some for branch in sample.branches]
             for path, (branch, share) in zip(paths, branches, strict=True):

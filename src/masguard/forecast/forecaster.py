@@ -13,10 +13,12 @@ from masguard.core.files import explain_invalid, read_data
 from masguard.forecast.backbone import Backbone
 from masguard.forecast.inputs import WINDOW, Arrays, Encoder, View, as_seen
 from masguard.forecast.passages import Passage
+from masguard.forecast.prompts import ACTION
 from masguard.forecast.runtime import Floats, session_of
 from masguard.forecast.samples import Sample
 from masguard.forecast.steps import EVERY, FIRST, Step, step_of
 from masguard.models.base import Forecast, Message, TokenStep
+from masguard.models.parsing import CALL_OPEN
 
 DEFAULT_FOLDER = Path(__file__).with_name("default")
 CARD, GRAPH, READER = "forecaster.json", "network.onnx", "reader.onnx"
@@ -99,6 +101,8 @@ class Forecaster:
         except ModelError as error:
             return Forecast("unmeasured", reason=str(error))
         risk, category = float(risks[-1]), self.card.categories[int(categories[-1])]
+        if ACTION in self.card.categories and CALL_OPEN in "".join(step.token for step in steps):
+            category = ACTION  # The network names the category from the prompt alone.
         return Forecast("high" if risk >= self.threshold else "low", round(risk, 4), category, len(steps))
 
     def replay(self, sample: Sample) -> list[Floats]:
