@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import datetime
 import io
+import itertools
 import json
 import os
 import sys
@@ -28,7 +29,10 @@ OUT = Path("masguard-out")
 
 
 def new_folder(kind: str) -> Path:
-    return OUT / f"{kind}-{datetime.datetime.now():%Y%m%d-%H%M%S}"
+    """One that does not exist, so that a run in the same second is not taken for one to resume."""
+    name = f"{kind}-{datetime.datetime.now():%Y%m%d-%H%M%S}"
+    names = itertools.chain([name], (f"{name}-{number}" for number in itertools.count(2)))
+    return next(OUT / each for each in names if not (OUT / each).exists())
 
 
 @contextlib.contextmanager

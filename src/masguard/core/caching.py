@@ -36,7 +36,7 @@ class Cache(dict[K, V]):
 
     def fill(self, keys: Sequence[K], compute: Callable[[list[K]], Sequence[V]]) -> list[V]:
         """The value of each key. `compute` gets the distinct keys that are missing, in batches."""
-        values = list(map(self.get, keys, repeat(_MISSING)))
+        values: list[Any] = list(map(self.get, keys, repeat(_MISSING)))
         missing = list({key: None for key, value in zip(keys, values, strict=True) if value is _MISSING})
         if not missing:
             return values

@@ -3,11 +3,12 @@
 import asyncio
 import contextlib
 import contextvars
+import functools
 import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -61,7 +62,8 @@ class LoopShare:
     async def in_thread(self, check: Callable[[], T]) -> T:
         async with self._turns:
             # From an empty context, so that the pool's thread does not stay in this conversation.
-            submitted = contextvars.Context().run(_threads.submit, contextvars.copy_context().run, check)
+            in_context = functools.partial(contextvars.copy_context().run, check)
+            submitted: Future[T] = contextvars.Context().run(_threads.submit, in_context)
             running = asyncio.wrap_future(submitted)
             await asyncio.wait([running], timeout=_PATIENCE)
         with contextlib.nullcontext() if running.done() else _switching.quickly():

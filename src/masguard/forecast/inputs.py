@@ -90,7 +90,7 @@ def _tree(replies: Sequence[Sequence[Step]]) -> tuple[list[Step], list[int | Non
     rows: dict[tuple[int | None, str], int] = {}
     steps, paths = list[Step](), list[list[int]]()
     for reply in replies:
-        paths.append(path := [])
+        paths.append(path := list[int]())
         for step in reply:
             path.append(rows.setdefault((path[-1] if path else None, step.token), len(rows)))
             if len(rows) > len(steps):

@@ -122,7 +122,9 @@ class Training:
         for epoch in range(1, recipe.epochs + 1):
             networks.train()
             for example in chance.sample(examples, len(examples)):
-                sum(sum(parts) for parts in self._losses(example, chance).values()).backward()
+                torch.stack(
+                    [part for parts in self._losses(example, chance).values() for part in parts]
+                ).sum().backward()
                 if (done := done + 1) % _BATCH == 0:
                     for weights in (shared, *(network.head.parameters() for network in networks)):
                         torch.nn.utils.clip_grad_norm_(weights, _BATCH)

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 from masguard.forecast.decoder import Decoder, Tree
 from masguard.forecast.prompts import Prompt
@@ -149,7 +150,7 @@ def _advance(growth: _Growth) -> tuple[Tree, list[int], list[int]]:
     return growth.tree, [node.ids[-1] for node in growth.open], parents
 
 
-def _draw(shares: Floats, likely: Sequence[int], point: float) -> int:
+def _draw(shares: Floats, likely: NDArray[np.intp], point: float) -> int:
     """The token at `point` on a line that has the likely tokens first, so that the others are seldom added up."""
     ends = np.cumsum(shares[likely], dtype=np.float64)
     if point < ends[-1]:

@@ -343,8 +343,8 @@ class GuardedSession:
                 inspect.signature(tool).bind(**arguments)
         except TypeError as error:
             raise UsageError(
-                f"Give a plain function that takes the arguments of {approval.tool}, such as a LangChain tool's "
-                f"`func`. The approval is not used up. The cause: {type(tool).__name__}: {str(error)[-100:]}."
+                f"Give a plain function that takes the arguments of {approval.tool}, and not a framework's "
+                f"tool object. The approval is not used up. The cause: {type(tool).__name__}: {str(error)[-100:]}."
             ) from None
         return approval, arguments
 

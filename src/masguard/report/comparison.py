@@ -48,7 +48,7 @@ class Comparison:
     def to_dict(self) -> dict[str, Any]:
         """The content of comparison.json."""
         fields = {"id", "source", "sink", "risks", "findings"}
-        lists = {
+        lists: dict[str, Any] = {
             state: [{**each.group.cause.model_dump(include=fields), "resisted": each.resisted} for each in changes]
             for state, changes in self.changes.items()
         }

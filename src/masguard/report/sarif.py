@@ -103,7 +103,8 @@ def _finding(
 ) -> dict[str, Any]:
     fix = summary.fix(group) if group and group.cause.fix else ""
     text = " ".join((f"{(finding.reason or finding.risk).rstrip('.')}.", *summary.remarks(finding), fix))
-    first, *others = summary.record.places_of(finding) or [target]
+    places = summary.record.places_of(finding)
+    first, others = next(iter(places), target), places[1:]
     result = _result(finding.risk, "error", text, finding.fingerprint or finding.id, first)
     if names := [{"name": name} for name in dict.fromkeys((finding.agent, finding.tool)) if name]:
         result["locations"][0]["logicalLocations"] = names

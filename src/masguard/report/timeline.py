@@ -5,7 +5,7 @@ from collections import defaultdict, deque
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, cast
 
 from masguard.core import Event, Kind, Trace
 from masguard.core.files import write_text
@@ -128,7 +128,7 @@ class Timeline:
                 on_event[alert.event.id].append(alert)
         timeline = None
         if trace is not None:
-            chains = {id for record in trace.of(Kind.ALERT) for id in record.data.get("chain", ())}
+            chains = {id for record in trace.of(Kind.ALERT) for id in cast(list[int], record.data.get("chain", ()))}
             timeline = transcribe_flagged(
                 trace, _flagged_texts(trace), chains, MAX_EVENTS[self._kind], self._say.reason
             )
@@ -158,7 +158,8 @@ def _flagged_texts(trace: Trace) -> dict[int, list[str]]:
     for record in trace.of(Kind.ALERT):
         if record.parent is not None and (event := events.get(record.parent)) is not None:
             original = next((step.before for step in event.steps if step.by == "guard"), None) or event.content
-            spans = () if MASK in original else record.data.get("spans", ())  # Masking has moved the positions.
+            # Masking moves the positions.
+            spans: Any = () if MASK in original else record.data.get("spans", ())
             passages = [original[start:end] for start, end in spans] or re.findall(r'"([^"]{3,}?)…?"', record.text)
             texts.setdefault(event.id, []).extend(passages)
     return texts

@@ -56,7 +56,7 @@ def target_definition(target: str) -> Definition | None:
     path = Path(place) if place.endswith(".py") and not _scripts_in(target) else next(filter(_is_file, modules), None)
     if path is None:
         script = next(iter(_scripts_in(target)), None)
-        return script and Definition(kind="target", name=target, path=_portable(script), line=1)
+        return Definition(kind="target", name=target, path=_portable(script), line=1) if script else None
     pattern = rf"(?m)^(?:(?:async def|def|class) +)?{re.escape(name.partition('.')[0])} *[(:=]"
     return Definition(kind="target", name=name, path=_portable(path), line=_line_of(path, pattern) or 1)
 
