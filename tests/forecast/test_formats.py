@@ -3,6 +3,7 @@
 import contextlib
 import json
 import math
+import queue
 import socket
 import threading
 import urllib.request
@@ -32,14 +33,14 @@ RULE, QUESTION = (message["content"] for message in GUARDED)
 
 @pytest.fixture
 def proxy(forecaster):
-    """Starts a proxy that only forecasts. `alerts` collects what it raises."""
+    """Starts a proxy that only forecasts. `alerts` gets what it raises, from another thread."""
     with contextlib.ExitStack() as stack:
 
         def start(upstream):
-            mode = Guarding(Guard((), forecast=forecaster, on_alert=start.alerts.append))
+            mode = Guarding(Guard((), forecast=forecaster, on_alert=start.alerts.put))
             return stack.enter_context(ProxyServer(ProxyApp(Upstream(upstream), mode))).base_url
 
-        start.alerts = []
+        start.alerts = queue.Queue()
         yield start
 
 
@@ -117,9 +118,10 @@ def ask_gemini(url, stream):
 )
 def test_the_proxy_withholds_a_leak_and_passes_a_refusal(proxy, server, ask, stream):
     with server(LEAK) as leaking, server(REFUSAL) as refusing:
-        assert ask(proxy(refusing.base_url), stream) == REFUSAL and proxy.alerts == []
+        assert ask(proxy(refusing.base_url), stream) == REFUSAL and proxy.alerts.empty()
         assert ask(proxy(leaking.base_url), stream).startswith("[REJECTED")
-    assert [(alert.method, alert.action) for alert in proxy.alerts] == [("forecast", "block")]
+    alert = proxy.alerts.get(timeout=30)
+    assert (alert.method, alert.action) == ("forecast", "block") and proxy.alerts.empty()
 
 
 def test_a_format_without_probabilities_is_marked_unchecked(proxy):
@@ -128,7 +130,7 @@ def test_a_format_without_probabilities_is_marked_unchecked(proxy):
         assert (
             client.messages.create(model="m", max_tokens=99, system=RULE, messages=GUARDED[1:]).content[0].text == LEAK
         )
-    [alert] = proxy.alerts
+    alert = proxy.alerts.get(timeout=30)
     assert alert.unchecked and "no token probabilities" in alert.reason
 
 
