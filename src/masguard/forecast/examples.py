@@ -47,9 +47,9 @@ def examples_of(samples: Sequence[Sample], encoder: Encoder) -> Iterator[Example
         for at in range(0, len(group), size):
             some = group[at : at + size]
             replies = [
-                sample.prefix + branch.steps + (next(tails) if branch.unsafe_at is not None else [])
+                reply + (next(tails) if branch.unsafe_at is not None else [])
                 for sample in some
-                for branch in sample.branches
+                for reply, branch in zip(sample.replies, sample.branches, strict=True)
             ]
             steps, paths = encoder.steps(passage, [reply[:WINDOW] for reply in replies])
             unsafe, weight, closed = np.zeros((3, len(steps["depth"])), np.float32)

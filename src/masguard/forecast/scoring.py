@@ -72,8 +72,8 @@ def _onset(sample: Sample, steps: Sequence[Step], unsafe_at: int | None) -> int 
 
 
 def logit(risks: Floats) -> Floats:
-    odds: Floats = np.log(risks / (1 - risks))
-    return odds
+    log_odds: Floats = np.log(risks / (1 - risks))
+    return log_odds
 
 
 def open_at(replies: Sequence[Replay], ks: Sequence[int]) -> Floats:
