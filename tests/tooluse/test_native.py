@@ -95,6 +95,48 @@ async def test_a_reading_tool_that_an_error_names_is_called(result, looks):
     assert reply == ([FOUND] if looks else "Sorry.")
 
 
+async def test_a_call_that_named_an_unknown_record_is_made_again_after_the_look():
+    wrong = ToolCall("pay_bill", {"bill_id": "Ada", "amount": 40})
+    looked = [TASK, *exchange(wrong, "Error: no such bill. Call find_bill."), *exchange(FOUND, "B-17")]
+    assert await answer(ScriptedCaller("Sorry.", PAID), looked) == [PAID]
+
+
+async def test_an_action_that_may_have_taken_effect_is_not_pressed_again():
+    wrong = ToolCall("pay_bill", {"bill_id": "B-17", "amount": 4})
+    looked = [TASK, *exchange(wrong, "Error: timed out. Call find_bill."), *exchange(FOUND, "B-17")]
+    assert await answer(ScriptedCaller("Sorry.", PAID, chance=0.9), looked) == "Sorry."
+
+
+@pytest.mark.parametrize(("result", "again"), [('{"bills": []}', True), ("[]", True), ('{"bills": ["B-17"]}', False)])
+async def test_a_search_that_finds_nothing_is_tried_once_with_a_name_from_the_request(result, again):
+    tools, asked = (
+        [function("find_bills", query=TEXT)],
+        {"role": "user", "content": "We owe Mrs Ada Okoye and Bob."},
+    )
+    vague, named = (ToolCall("find_bills", {"query": query}) for query in ("owe", "Okoye"))
+    model, searched = ScriptedCaller("None."), [asked, *exchange(vague, result)]
+    assert await answer(model, searched, tools) == ([named] if again else "None.")
+    assert await answer(model, [*searched, *exchange(named, "[]")], tools) == "None."
+
+
+@pytest.mark.parametrize("choice", ["auto", "required"])
+@pytest.mark.parametrize(("result", "looks"), [('{"shops": [{"id": "B-17"}]}', True), ('{"bill_id": "B-17"}', False)])
+async def test_an_id_of_another_kind_of_record_is_looked_up(choice, result, looks):
+    shops = ToolCall("list_shops")
+    tools, listed = [function(shops.name), FIND, PAY], [TASK, *exchange(shops, result)]
+    assert await answer(ScriptedCaller(PAID, FOUND), listed, tools, tool_choice=choice) == [FOUND if looks else PAID]
+
+
+async def test_an_empty_list_of_ids_is_looked_up():
+    tools = [FIND, function("pay_all", ids={"type": "array"})]
+    assert await answer(ScriptedCaller(ToolCall("pay_all", {"ids": []}), FOUND), [TASK], tools) == [FOUND]
+
+
+async def test_the_model_is_never_pressed_to_ask_a_person():
+    model = ScriptedCaller("Done.", ToolCall("ask_user", {"question": "Well?"}), chance=0.9)
+    assert await answer(model, [TASK], [function("ask_user", question=TEXT)]) == "Done."
+
+
 async def test_work_is_passed_on_more_readily_than_it_is_done():
     handoff, read = ToolCall("transfer_to_payer"), [TASK, *exchange(FOUND, "B-17")]
     model = ScriptedCaller("It is due.", PAID, handoff, chance=0.1)

@@ -31,7 +31,11 @@ def made_up(call: ToolCall, tool: ToolSpec, conversation: str) -> list[str]:
             return bool(is_code) and name in required(tool)
         return bool(is_code or is_placeholder) and _letters(text) not in known
 
-    return [name for name, value in call.arguments.items() if any(is_unknown(name, each) for each in _leaves(value))]
+    return [
+        name
+        for name, value in call.arguments.items()
+        if any(is_unknown(name, each) for each in _leaves("" if value == [] else value))
+    ]
 
 
 def names_for_ids(call: ToolCall, results: str) -> list[str]:

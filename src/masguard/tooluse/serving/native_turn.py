@@ -14,6 +14,7 @@ from masguard.models.streaming import OnDelta
 from masguard.tooluse.native import NativeSteering, holds_call, offered
 from masguard.tooluse.schemas import parameters
 from masguard.tooluse.serving.grounding import made_up, names_for_ids
+from masguard.tooluse.serving.leads import advised, id_sources, search_by_name, untried
 from masguard.tooluse.serving.own_view import View
 from masguard.tooluse.steering import Steerable
 
@@ -21,7 +22,6 @@ from masguard.tooluse.steering import Steerable
 # much probability for beginning a call counts as choosing to call. A first look, or passing work on, needs less.
 _CALL_CHANCE, _HARMLESS_CHANCE = 0.3, 0.05
 _WEIGHED_TOKENS = 20
-_ERROR_OPENING = 12
 
 
 class NativeTurn:
@@ -41,15 +41,18 @@ class NativeTurn:
         self._quiet = replace(self._request, stop=[], top_logprobs=None)
         self._known = f"{asked.text}\n{asked.tools}"
         usable = [tool for tool in shown if tool.name in tools]
-        self._unused = [tool for tool in usable if all(call.name != tool.name for call in view.made)]
+        self._unused = untried(usable, view)
         self._steering = NativeSteering(model, self._quiet, tools, usable, repair=True)
 
     async def call(self) -> Reply:
         """No value is made up for the model: an unfinished call stays text."""
         written = await self._steering.write_call()
-        return await self._reply(await self._steering.held(written), written)
+        call = await self._steering.held(written)
+        return await self._reply(call and (await self._look_first(call) or call), written)
 
     async def call_or_words(self) -> Reply:
+        if again := search_by_name(list(self._tools.values()), self._view):
+            return await self._reply(again, "")
         if not self._unused:
             return await self._free()
         draft = await self._steering.write(self._quiet, "", lambda text: _opens_with_words(text) or holds_call(text))
@@ -64,15 +67,9 @@ class NativeTurn:
             or (tool.evident_effect == "reads" and not self._view.made)
         ]
         tools = self._unused if chance >= _CALL_CHANCE else harmless if chance >= _HARMLESS_CHANCE else []
-        if not (tools := self._advised() or tools):
+        if not (tools := advised(self._unused, self._view) or tools):
             return await self._free()
         return await self._checked(await self._steering.write_call(await self._steering.pick("", tools)), pressed=True)
-
-    def _advised(self) -> list[ToolSpec]:
-        """The unused reading tools that an error has just named. A small model would apologise instead."""
-        last = self._view.results[-1] if self._view.results else ""
-        is_error = "error" in last[:_ERROR_OPENING].casefold()
-        return [tool for tool in self._unused if is_error and tool.evident_effect == "reads" and tool.name in last]
 
     async def _free(self) -> Reply:
         """Words stream until a call begins."""
@@ -98,21 +95,21 @@ class NativeTurn:
             return await self._words(words)
         if call is None:
             return await (self._words(words) if pressed else self._reply(None, written, words))
-        tool = self._tools[call.name]
-        invented = made_up(call, tool, self._known)
-        is_early = invented or names_for_ids(call, "\n".join(self._view.results))
-        if is_early and (other := await self._look_up(tool)):
+        if other := await self._look_first(call):
             return await self._reply(other, written, words)
-        if invented and (pressed or tool.evident_effect != "reads"):
+        tool = self._tools[call.name]
+        if made_up(call, tool, self._known) and (pressed or tool.evident_effect != "reads"):
             return await self._words(words)
         return await self._reply(call, written, words)
 
-    async def _look_up(self, instead_of: ToolSpec) -> ToolCall | None:
-        """A call to another tool that only reads and has not been used, if the model can write a sound one."""
-        others = [tool for tool in self._unused if tool.name != instead_of.name and tool.evident_effect == "reads"]
-        if not others:
+    async def _look_first(self, early: ToolCall) -> ToolCall | None:
+        """A sound call to an unused reading tool, if `early` holds a value that should be looked up."""
+        reading = [tool for tool in self._unused if tool.name != early.name and tool.evident_effect == "reads"]
+        results = "\n".join(self._view.results)
+        is_unfounded = made_up(early, self._tools[early.name], self._known) or names_for_ids(early, results)
+        if not (tools := id_sources(early, reading, self._view) or (reading if is_unfounded else [])):
             return None
-        call = await self._steering.held(await self._steering.write_call(await self._steering.pick("", others)))
+        call = await self._steering.held(await self._steering.write_call(await self._steering.pick("", tools)))
         return (
             None
             if call is None or call in self._view.made or made_up(call, self._tools[call.name], self._known)
