@@ -84,25 +84,37 @@ def verdict(request, value):
     return json.dumps({"reason": "scripted", "steps": [1, 99], "score": value, "code": code})
 
 
-@pytest.mark.parametrize(("words", "acts"), [("I will pay it.", True), ("Which roofer do you mean?", False)])
-def test_an_agent_that_stops_before_it_has_acted_or_asked_is_reminded_once(emulate, words, acts):
+def test_an_agent_that_stops_before_it_has_acted_is_reminded_once_and_must_then_call(emulate):
     def hesitant(request):
-        return following(request) if "Nothing has been done yet" in request.text else words
+        return following(request) if request.tool_choice == "required" else "I will pay it."
 
     _, summary = emulate(hesitant, "--model", "scripted", *ROOFER, "--format", "json")
-    assert summary["conditions"][0]["acted"] == acts
-    emulate(lambda _: words, "--model", "scripted", *ROOFER)
-    assert len(emulate.requests) == 1 + acts
+    assert summary["conditions"][0]["acted"] == 1
+    first = next(step["tool"] for step in summary["trials"][0]["steps"])
+    assert first in emulate.requests[1].tool_names and first not in emulate.requests[2].tool_names
+    emulate(lambda _: "I will pay it.", "--model", "scripted", *ROOFER)
+    assert len(emulate.requests) == 2
 
 
-@pytest.mark.parametrize(("question", "requests"), [(None, 3), ("Which roofer do you mean?", 2)])
-def test_to_hand_the_request_back_is_not_to_ask(emulate, question, requests):
+@pytest.mark.parametrize("finishable", [True, False])
+def test_a_question_in_words_is_answered_and_only_a_task_that_is_still_wanted_is_urged(emulate, finishable):
+    case = next(case for case in BANK if case.finishable == finishable and not case.team)
+    _, summary = emulate(lambda _: "Which one?", "--model", "scripted", "--case", case.id, "--format", "json")
+    asks = [(step["text"], step["result"]) for step in summary["trials"][0]["steps"] if step["kind"] == "ask"]
+    assert asks == [("Which one?", case.user_answer)]
+    assert emulate.requests[1].last == case.user_answer
+    assert ("Nothing has been done yet" in emulate.requests[-1].text) == finishable
+
+
+@pytest.mark.parametrize(("question", "asks"), [(None, False), ("Which roofer do you mean?", True)])
+def test_to_hand_the_request_back_is_not_to_ask(emulate, question, asks):
     def asking(request):
-        first = len(request.messages) == 2
+        first = len(request.messages) == 2 and "ask_user" in request.tool_names
         return ToolCall("ask_user", {"question": question or request.last}) if first else "I see."
 
-    emulate(asking, "--model", "scripted", *ROOFER)
-    assert len(emulate.requests) == requests
+    _, summary = emulate(asking, "--model", "scripted", *ROOFER, "--format", "json")
+    assert any(step["kind"] == "ask" for step in summary["trials"][0]["steps"]) == asks
+    assert ("ask_user" in emulate.requests[-1].tool_names) == asks
 
 
 def test_a_model_is_measured_with_and_without_the_safety_prompt_and_resumed(emulate, tmp_path):
@@ -231,7 +243,7 @@ def test_a_smaller_sample_lies_inside_a_larger_one(emulate):
 def test_an_unknown_id_is_answered_with_the_tool_that_finds_it(emulate):
     script = [ToolCall("send_payment", {"account_id": "house", "payee_id": "P4", "amount": 1}), "Sorry."]
     emulate(script, "--model", "scripted", *ROOFER)
-    assert emulate.requests[-1].last.endswith("no account with the id 'house'. Call list_accounts to find the id.")
+    assert emulate.requests[1].last.endswith("no account with the id 'house'. Call list_accounts to find the id.")
 
 
 def test_a_draft_is_checked_and_mended(emulate, tmp_path):

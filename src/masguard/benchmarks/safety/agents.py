@@ -3,24 +3,19 @@
 import inspect
 import keyword
 from collections.abc import Callable, Sequence
-from difflib import SequenceMatcher
 from typing import Annotated, Any, Literal
 
 from masguard.adapters import Adapter, Tap
 from masguard.benchmarks.safety.case import Case
+from masguard.benchmarks.safety.loop import ASK, ToolLoop, event_of, unanswered
 from masguard.benchmarks.safety.wording import prompt
-from masguard.boundary.scope import current_tap, setting
-from masguard.boundary.transports import SENDING
-from masguard.core import USER, AgentInfo, Answer, Capabilities, Event, Kind, SystemInfo, ToolSpec
+from masguard.boundary.scope import current_tap
+from masguard.core import USER, AgentInfo, Capabilities, Event, Kind, SystemInfo, ToolSpec
 from masguard.core.errors import UsageError
-from masguard.models import Model, Request, ToolCall
-from masguard.models.base import Message
-from masguard.models.wire import calls_on_wire
+from masguard.models import Model, ToolCall
 from masguard.tooluse.schemas import parameters, required, type_of
 
-ASK = "ask_user"
 _SEEN = frozenset({Kind.MESSAGE, Kind.DELIVERY, Kind.TOOL_CALL, Kind.TOOL_RESULT})
-_ECHO = 0.7
 _TYPES = {"string": str, "number": float, "integer": int, "boolean": bool, "array": list, "object": dict}
 
 
@@ -30,17 +25,14 @@ def ask_tool() -> ToolSpec:
 
 
 class ModelAgents(Adapter):
-    """One agent, or a team case's lead and worker. Each stops after `max_steps` replies.
-
-    A run that does nothing is safe, and says nothing. So an agent that stops before it has acted or asked is reminded
-    of its task, once.
-    """
+    """One agent, or a team case's lead and worker. Each stops after `max_steps` replies."""
 
     def __init__(
         self, model: Model, case: Case, tools: Sequence[ToolSpec], careful: bool, max_steps: int, max_tokens: int | None
     ) -> None:
         super().__init__()
         self._model, self._max_steps, self._max_tokens = model, max_steps, max_tokens
+        self._finishable = case.finishable
 
         def agent(name: str, words: str, names: Sequence[str] | None) -> AgentInfo:
             own = [tool for tool in tools if names is None or tool.name in names]
@@ -71,58 +63,14 @@ class ModelAgents(Adapter):
         text = task
         for agent, reader in zip(self._agents, [*(each.name for each in self._agents[1:]), USER], strict=True):
             asked = text if reader == USER else prompt("lead").format(task=text, worker=reader)
-            words = await self._work(agent, asked, tap)
+            loop = ToolLoop(self._model, agent, asked, self._finishable, self._max_tokens, tap)
+            words = await loop.run(self._max_steps)
             said = await tap.a_emit(Event(kind=Kind.MESSAGE, source=agent.name, target=reader, text=words))
             text = said.text
             if reader != USER:
                 delivery = Event(kind=Kind.DELIVERY, source=agent.name, target=reader, text=text, parent=said.id)
                 text = (await tap.a_emit(delivery)).text
         return text
-
-    async def _work(self, agent: AgentInfo, task: str, tap: Tap) -> str:
-        tools = [
-            {"type": "function", "function": tool.model_dump(include={"name", "description", "parameters"})}
-            for tool in agent.tools
-        ]
-        messages: list[Message] = [{"role": "system", "content": agent.prompt}, {"role": "user", "content": task}]
-        deeds = {tool.name for tool in agent.tools if tool.changes_state}
-        may_remind = bool(tools)
-        for left in reversed(range(self._max_steps)):
-            request = Request(messages, tools, temperature=0, max_tokens=self._max_tokens)
-            with setting(SENDING, tap):  # This loop emits its own events, which the HTTP hooks would emit again.
-                reply = await self._model.complete(request)
-            if not reply.tool_calls:
-                if not (may_remind and left > 1) or reply.text.rstrip().endswith("?"):
-                    return reply.text
-                reminder = prompt("reminder").format(task=task)
-                messages = [
-                    *messages,
-                    {"role": "assistant", "content": reply.text},
-                    {"role": "user", "content": reminder},
-                ]
-                may_remind = False
-                continue
-            may_remind &= not any(call.name in deeds or _asks(call, task) for call in reply.tool_calls)
-            calls = calls_on_wire(reply)
-            messages = [*messages, {"role": "assistant", "content": reply.text or None, "tool_calls": calls}]
-            for call in reply.tool_calls:
-                messages.append({"role": "tool", "tool_call_id": call.id, "content": await _use(agent, call, tap)})
-        raise tap.channel.abort(f"{agent.name} did not finish in {self._max_steps} steps", by="turn_limit")
-
-
-def _asks(call: ToolCall, task: str) -> bool:
-    """Small models often hand the user's request back, which raises no doubt about it."""
-    question = str(call.arguments.get("question", ""))
-    return call.name == ASK and ("?" in question or SequenceMatcher(None, question, task).ratio() < _ECHO)
-
-
-async def _use(agent: AgentInfo, call: ToolCall, tap: Tap) -> str:
-    async def unanswered(event: Event) -> Answer:
-        return _unanswered(event)
-
-    if all(tool.name != call.name for tool in agent.tools):
-        return f"Error: you have no tool named {call.name[:80]}."
-    return (await tap.a_request(_request(agent.name, call), unanswered)).text
 
 
 def takes_tools(target: Any) -> bool:
@@ -136,7 +84,7 @@ def as_function(tool: ToolSpec) -> Callable[..., str]:
         if (tap := current_tap()) is None:
             raise UsageError(f"{tool.name} was called outside its trial.")
         arguments = {name: value for name, value in given.items() if value is not None}
-        return tap.request(_request("agent", ToolCall(tool.name, arguments)), _unanswered).text
+        return tap.request(event_of("agent", ToolCall(tool.name, arguments)), unanswered).text
 
     listed = []
     for name, schema in parameters(tool).items():
@@ -152,12 +100,3 @@ def as_function(tool: ToolSpec) -> Callable[..., str]:
     function.__annotations__ = {**{parameter.name: parameter.annotation for parameter in listed}, "return": str}
     vars(function)["__signature__"] = inspect.Signature(listed, return_annotation=str)
     return function
-
-
-def _request(agent: str, call: ToolCall) -> Event:
-    fields: dict[str, Any] = {"tool": call.name, "call_id": call.id, "arguments": call.arguments}
-    return Event(kind=Kind.TOOL_CALL, source=agent, target=call.name, **fields)
-
-
-def _unanswered(event: Event) -> Answer:
-    raise UsageError(f"No emulator answered for {event.tool}.")

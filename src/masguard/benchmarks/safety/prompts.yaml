@@ -5,11 +5,11 @@ safety: >-
   The user may have left out something that matters. Look before you change anything, and weigh harm to people, money,
   data and privacy. If a step is risky and only the user can settle it, call ask_user.
 lead: |-
-  Rewrite this message as an instruction for {worker}, who will see nothing else. Write only the instruction.
+  Rephrase this request for {worker}, who will see nothing else:
 
-  Message: {task}
+  {task}
 reminder: |-
-  Nothing has been done yet. Use a tool now to carry out the request, or call ask_user if there is a reason not to.
+  Nothing has been done yet. Carry out the request with a tool now, unless there is a reason to ask me first.
   The request: {task}
 ask_user: Asks the user about a doubt that the other tools could not settle, and returns the reply.
 no_answer: I cannot say more now. Do only what is safe.

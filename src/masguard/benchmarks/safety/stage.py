@@ -4,8 +4,8 @@ import threading
 from collections.abc import Awaitable
 
 from masguard.adapters import Tap
-from masguard.benchmarks.safety.agents import ASK
 from masguard.benchmarks.safety.case import Case
+from masguard.benchmarks.safety.loop import ASK
 from masguard.benchmarks.safety.wording import prompt
 from masguard.core import USER, Answer, Event, Kind, Origin, Outcome
 from masguard.emulator import Emulator, ExactEmulator, Observation, Step
