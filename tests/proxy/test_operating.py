@@ -76,7 +76,7 @@ def test_an_agent_that_the_policy_does_not_list_is_named_once(start_proxy, caplo
 def test_held_calls_are_listed_by_the_name_in_the_session_header(start_proxy, masguard, tmp_path):
     with ScriptedServer(clerk) as server:
         url = start_proxy(server.base_url, {"tools": {"refund": {"ask": True}}}, store=tmp_path, approvals=True)
-        client = OpenAI(base_url=url, api_key="none", default_headers={"X-Masguard-Session": "s1"})
+        client = OpenAI(base_url=url, api_key="none", default_headers={"X-Masguard-Session": "ada@s1"})
         client.chat.completions.create(model="m", messages=[{"role": "user", "content": "Refund 75, please."}])
-    listed = [masguard("approvals", "list", "--store", tmp_path, "--session", name)[1] for name in ("s1", "s")]
+    listed = [masguard("approvals", "list", "--store", tmp_path, "--session", name)[1] for name in ("ada@s1", "ada")]
     assert ["pending" in each for each in listed] == [True, False]

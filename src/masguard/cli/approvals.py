@@ -3,7 +3,6 @@
 import datetime
 import getpass
 import json
-import re
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -36,9 +35,11 @@ def list_approvals(
     output: options.Output = options.Format.TEXT,
 ) -> None:
     """Show the calls that wait for a decision, with all their arguments."""
+    from masguard.proxy.named import has_name
+
     found = _open(store).list(status=None if everything else "pending")
-    if session is not None:  # The proxy adds a digest of the caller's key to the name in its header.
-        found = [each for each in found if re.fullmatch(re.escape(session) + "(-[0-9a-f]{16})?", each.session)]
+    if session is not None:
+        found = [each for each in found if each.session == session or has_name(each.session, session)]
     if output is options.Format.JSON:
         typer.echo(json.dumps([each.to_dict() for each in found], indent=1))
     else:

@@ -94,8 +94,8 @@ class Runtime:
             approval_ttl=approval_ttl,
             hold_replies=hold_replies,
             max_events=max_session_events,
+            follows_responses=True,
         )
-        self._sessions.follows_responses = True
         self._hold_replies = hold_replies
         self._policy_file = PolicyFile(guard.policy, is_watched=watch_policy)
         self._busy = threading.Lock()

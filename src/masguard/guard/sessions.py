@@ -60,6 +60,7 @@ class Sessions:
         approval_ttl: float = APPROVAL_TTL,
         hold_replies: bool = False,
         max_events: int | None = MAX_EVENTS,
+        follows_responses: bool = False,
     ) -> None:
         if limit < 1:
             raise UsageError("max_sessions must be at least 1.")
@@ -80,7 +81,7 @@ class Sessions:
         self._states: OrderedDict[str, SessionState] = OrderedDict()
         self._lock = threading.RLock()
         self._installed = False
-        self.follows_responses = False
+        self.follows_responses = follows_responses
         """Whether a streamed response that is made within a session's block stays in that session."""
 
     def __len__(self) -> int:

@@ -3,7 +3,6 @@
 import asyncio
 import contextlib
 import logging
-import re
 from collections import OrderedDict
 from collections.abc import Callable, Mapping
 from pathlib import Path
@@ -28,6 +27,7 @@ from masguard.proxy.catching_up import catch_up
 from masguard.proxy.history import digest
 from masguard.proxy.index import open_index
 from masguard.proxy.model_request import ModelRequest
+from masguard.proxy.named import session_id
 from masguard.proxy.recognition import Asked, Place, Recogniser
 from masguard.proxy.responses import RefusedError
 from masguard.proxy.routes import may_ask_a_model
@@ -98,7 +98,7 @@ class Guarding:
         if agent == USER:
             raise RefusedError(400, f"{AGENT_HEADER} cannot be '{USER}', which stands for the person.")
         speaker = Speaker(agent, to_user=True, holder=agent) if agent else None
-        place = _named(name, credentials) if name else await self._blocking(lambda: self._place(sender))
+        place = Place(session_id(name, credentials)) if name else await self._blocking(lambda: self._place(sender))
         self._running[place.session] = self._running.pop(place.session, 0) + 1
         try:
             session = await self._blocking(lambda: self._session(place))
@@ -247,12 +247,6 @@ def _header(http: Request, name: str) -> str:
     if len(value) > _MAX_NAME:
         raise RefusedError(400, f"{name} is longer than {_MAX_NAME} characters.")
     return value
-
-
-def _named(name: str, credentials: list[str]) -> Place:
-    """The id is safe as a file's name, and callers with different keys cannot reach each other's conversations."""
-    readable = re.sub(r"[^A-Za-z\d_-]+", "_", name)[:40]
-    return Place(f"{readable}-{digest(credentials, name)[:16]}")
 
 
 def _reply_in(codec: Codec, response: Response) -> WireReply | None:
