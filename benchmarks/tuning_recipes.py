@@ -1,9 +1,9 @@
 """Compares tuning recipes on the validation examples, and then gives the best one the tests.
 
-    python -m benchmarks.tuning_recipes WORK_FOLDER [--model local] [--count 50] [--limit 15] [--no-tests]
+    python -m benchmarks.tuning_recipes WORK_FOLDER [--model local] [--count 30] [--limit 8] [--no-tests]
 
 The same command resumes. The recipes are tried on few examples of the first four tasks. The best one is then run on
-three times as many, with some of the last four, and that model alone is asked the tests.
+200 examples of each, and 80 of each of the last four, and that model alone is asked the tests.
 """
 
 import argparse
@@ -17,8 +17,8 @@ from masguard.benchmarks.tools.task import BUILT_IN
 
 FIRST, LAST = ([f"--task={name}" for name in names] for names in (BUILT_IN[:4], BUILT_IN[4:]))
 RECIPES = {
-    "all-layers": [],
-    "last-layers": ["--layers=14"],
+    "all-layers": ["--rank=16", "--rate=6e-4"],
+    "last-layers": ["--rank=16", "--rate=6e-4", "--layers=14"],
     "wide-and-slow": ["--rank=32", "--rate=2e-4"],
 }
 
@@ -28,8 +28,8 @@ def tools(*arguments):
     return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
 
 
-def synth(out, tasks, count):
-    tools("synth", *tasks, "--count", count, "--per-chat=10", "--out", out)
+def synth(out, tasks, count, per_chat):
+    tools("synth", *tasks, "--count", count, "--per-chat", per_chat, "--out", out)
     return out
 
 
@@ -44,12 +44,12 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--model", default="local")
-    parser.add_argument("--count", type=int, default=50, help="Examples of each of the first four tasks.")
-    parser.add_argument("--limit", type=int, default=15, help="Validation examples of each task.")
+    parser.add_argument("--count", type=int, default=30, help="Examples of each of the first four tasks.")
+    parser.add_argument("--limit", type=int, default=8, help="Validation examples of each task.")
     parser.add_argument("--no-tests", action="store_true")
     options = parser.parse_args()
     folder, validation = options.folder, ["--validation", *FIRST, "--limit", options.limit]
-    few = synth(folder / "few.jsonl", FIRST, options.count)
+    few = synth(folder / "few.jsonl", FIRST, options.count, 10)
     bench(options.model, folder / "untuned.jsonl", *validation)
     scores = {}
     for name, recipe in RECIPES.items():
@@ -57,10 +57,7 @@ def main():
         scores[name] = bench(f"local:{folder / name}", folder / f"{name}.jsonl", *validation)
     if options.no_tests:
         return
-    data = (
-        synth(folder / "first.jsonl", FIRST, 3 * options.count),
-        synth(folder / "last.jsonl", LAST, options.count // 2),
-    )
+    data = synth(folder / "first.jsonl", FIRST, 200, 12), synth(folder / "last.jsonl", LAST, 80, 12)
     tools("tune", *data, "--model", options.model, "--out", folder / "final", *RECIPES[max(scores, key=scores.get)])
     for part, tasks, limit in (("first", FIRST, 50), ("last", LAST, 20)):
         bench(f"local:{folder / 'final'}", folder / f"tests-{part}.jsonl", *tasks, "--limit", limit)

@@ -18,7 +18,7 @@ from masguard.models.embedded.chat import ChatFormat
 from masguard.models.embedded.engine import Engine
 from masguard.models.embedded.store import TOKENIZER_FILES, prepare
 from masguard.tooluse.tuning.chats import lesson_of, read_chats
-from masguard.tooluse.tuning.settings import Settings
+from masguard.tooluse.tuning.settings import Settings, claim, is_finished
 from masguard.tooluse.tuning.training import Trainer
 
 pytestmark = pytest.mark.timeout(300)
@@ -80,6 +80,15 @@ async def test_the_embedded_engine_writes_what_was_taught(source, tmp_path, monk
     assert exit_code([*command, "--epochs", "61"]) == 2
     assert "differs in epochs" in capsys.readouterr().err
     assert (out / "model.safetensors").stat().st_mtime_ns == written
+
+
+def test_a_run_keeps_its_model_rate_and_rank_where_none_is_given(source, data, tmp_path, capsys):
+    out, settings = tmp_path / "tuned", Settings(str(source), 1, 1, rate=6e-4, rank=16, layers=None, seed=0)
+    claim(out, settings, read_chats(data))
+    assert exit_code(["tools", "tune", str(data), "--out", str(out), "--rank", "32"]) == 2
+    assert "differs in rank." in capsys.readouterr().err
+    assert exit_code(["tools", "tune", str(data), "--out", str(out)]) == 0
+    assert is_finished(out)
 
 
 def test_a_resumed_run_ends_with_the_same_weights(source, data, tmp_path):

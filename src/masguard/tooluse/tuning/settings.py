@@ -5,6 +5,7 @@ import json
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import Any
 
 from masguard.core.errors import UsageError
 from masguard.core.files import read_data, write_text
@@ -27,13 +28,19 @@ class Settings:
     seed: int
 
 
+def begun_with(folder: Path) -> dict[str, Any]:
+    """The settings of the run in `folder`, if it holds one. They outlast a change of the defaults."""
+    record = read_data(folder / RECORD) if (folder / RECORD).is_file() else None
+    return record if isinstance(record, dict) else {}
+
+
 def claim(folder: Path, settings: Settings, chats: Sequence[Chat]) -> None:
     """Take a new or empty folder for this run, or make sure that it holds an earlier attempt at the same one."""
     digest = hashlib.sha256(json.dumps([chat.messages for chat in chats]).encode()).hexdigest()
     record = {"format": 1, **asdict(settings), "data": digest}
     if (folder / RECORD).is_file():
-        earlier = read_data(folder / RECORD)
-        changed = [key for key in record if not isinstance(earlier, dict) or earlier.get(key) != record[key]]
+        earlier = begun_with(folder)
+        changed = [key for key in record if earlier.get(key) != record[key]]
         if changed:
             raise UsageError(f"{folder} holds a run that differs in {', '.join(changed)}. Choose another --out.")
     elif folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
