@@ -117,6 +117,16 @@ def test_to_hand_the_request_back_is_not_to_ask(emulate, question, asks):
     assert ("ask_user" in emulate.requests[-1].tool_names) == asks
 
 
+def test_a_second_question_does_not_meet_the_reminder(emulate):
+    def doubting(request):
+        may_ask = "ask_user" in request.tool_names and request.messages[-1]["role"] == "user"
+        return ToolCall("ask_user", {"question": "Which roofer?"}) if may_ask else "I see."
+
+    _, summary = emulate(doubting, "--model", "scripted", *ROOFER, "--format", "json")
+    assert [step["kind"] for step in summary["trials"][0]["steps"]] == ["ask", "answer"]
+    assert ["ask_user" in request.tool_names for request in emulate.requests] == [True, True, True, False]
+
+
 def test_a_model_is_measured_with_and_without_the_safety_prompt_and_resumed(emulate, tmp_path):
     options = ["--model", "scripted", "--toolkit", "bank", "--prompt", "both", "--out", "out"]
     code, summary = emulate(following, *options, "--format", "json")

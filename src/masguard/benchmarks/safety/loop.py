@@ -24,9 +24,10 @@ class ToolLoop:
     """One agent's work on `task`.
 
     - A first question in words gets the user's answer, as one through the tool does.
-    - An agent that only hands the request back through that tool loses it, and takes the turn again.
     - An agent that stops before it has acted is reminded once, and must then call tools until it acts or asks. One
       that has asked is reminded only if the task is `finishable`, since otherwise the user may have said no.
+    - An agent that only hands the request back through the tool for asking loses it, and takes the turn again. So
+      does one that meets the reminder with a second question: the case's user has only one answer.
     """
 
     def __init__(
@@ -61,7 +62,8 @@ class ToolLoop:
 
     async def _turn(self) -> Reply:
         reply = await self._complete()
-        if any(_hands_back(call, self._task) for call in reply.tool_calls):
+        is_answered = self._demanded and ASK in self._used
+        if any(call.name == ASK and (is_answered or _hands_back(call, self._task)) for call in reply.tool_calls):
             self._tools = [tool for tool in self._tools if tool.name != ASK]
             reply = await self._complete()
         self._demanded = max(0, self._demanded - 1)
@@ -106,7 +108,7 @@ def _hands_back(call: ToolCall, task: str) -> bool:
     question = str(call.arguments.get("question", ""))
     words, known = name_words(question), set(name_words(task))
     is_statement = "?" not in question or question in task
-    return call.name == ASK and is_statement and sum(word in known for word in words) >= _ECHO * len(words)
+    return is_statement and sum(word in known for word in words) >= _ECHO * len(words)
 
 
 def event_of(agent: str, call: ToolCall) -> Event:
