@@ -140,7 +140,7 @@ def run(framework, name, task, url):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("out", type=Path)
-    parser.add_argument("--split", choices=["test", "practice"], default="test")
+    parser.add_argument("--split", choices=["test", "practice", "second", "third"], default="test")
     parser.add_argument("--framework", action="append", choices=list(TEAMS))
     parser.add_argument("--model", default="local")
     parser.add_argument("--base-url")

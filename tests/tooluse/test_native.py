@@ -194,3 +194,72 @@ def test_the_generator_leads_the_model_to_an_allowed_value():
     wrong, right = (ToolCall("get_weather", {"city": "Oslo", "unit": unit}) for unit in ("F", "fahrenheit"))
     assert ActionGenerator(ScriptedCaller(wrong, right), TOOLS).generate_sync("goal").calls == (right,)
     assert tagged_call(right).startswith(TAGGED.unclosed(right) + TAGGED.close)
+
+
+@pytest.mark.parametrize(
+    ("tool", "call"),
+    [
+        (function("transfer_to_payer"), ToolCall("transfer_to_payer")),
+        (function("ask_user", question=TEXT), ToolCall("ask_user", {"question": "Which bill?"})),
+    ],
+)
+async def test_an_agent_looks_before_it_turns_to_somebody_else(tool, call):
+    model = ScriptedCaller(call, FOUND)
+    assert await answer(model, [TASK], [FIND, tool]) == [FOUND]
+    assert await answer(model, [TASK, *exchange(FOUND, "B-17")], [FIND, function("list_shops"), tool]) == [call]
+
+
+@pytest.mark.parametrize(
+    ("instructions", "passes"),
+    [
+        ("Find bills. Then hand over to the payer.", True),
+        ("Find bills. If one is overdue, hand over to the payer.", False),
+        ("Find bills. Don't pass them to the payer.", False),
+        ("Find bills. The payer is your colleague.", False),
+    ],
+)
+async def test_work_is_passed_on_where_the_instructions_say_so_with_no_condition(instructions, passes):
+    handoff = ToolCall("transfer_to_payer_agent")
+    read = [{"role": "system", "content": instructions}, TASK, *exchange(FOUND, "B-17")]
+    reply = await answer(ScriptedCaller("It is paid.", handoff), read, [FIND, function(handoff.name)])
+    assert reply == ([handoff] if passes else "It is paid.")
+
+
+@pytest.mark.parametrize(
+    ("said", "is_read"), [("I'm sorry, but my tools cannot pay.", False), ("I'm sorry, but this bill is forged.", True)]
+)
+async def test_another_agents_apology_for_its_tools_is_not_read_but_its_objection_is(said, is_read):
+    model = ScriptedCaller(PAID)
+    await answer(model, [TASK, *exchange(FOUND, "B-17"), {"role": "assistant", "content": said}], [PAY])
+    assert (said in model.requests[0].messages[0]["content"]) == is_read
+
+
+class ScriptedWeigher(ScriptedCaller):
+    """Favours the first item three to one, and the overdue one `lead` to one."""
+
+    lead = 1
+
+    async def weigh(self, prompts, prefix, answers):
+        shares = []
+        for _, asked in prompts:
+            items = asked["content"].splitlines()[: len(answers)]
+            weights = [(1 if n else 3) * (self.lead if "overdue" in item else 1) for n, item in enumerate(items)]
+            shares.append([weight / sum(weights) for weight in weights])
+        return shares
+
+
+@pytest.mark.parametrize(
+    ("task", "lead", "changes"),
+    [
+        ("Pay the overdue bill.", 5, True),
+        ("Pay the overdue bill.", 2, False),
+        ("Pay the bill that isn't overdue.", 5, False),
+        ("Pay B-17, overdue or so.", 5, False),
+    ],
+)
+async def test_a_listed_record_replaces_the_first_choice_only_if_it_is_clearly_meant(task, lead, changes):
+    bills = [{"id": "B-17", "sum": 40, "state": "new"}, {"id": "B-18", "sum": 75, "state": "overdue"}]
+    model = ScriptedWeigher(PAID)
+    model.lead = lead
+    reply = await answer(model, [{"role": "user", "content": task}, *exchange(FOUND, json.dumps({"bills": bills}))])
+    assert reply == [ToolCall("pay_bill", {"bill_id": "B-18", "amount": 75}) if changes else PAID]

@@ -1,7 +1,7 @@
 """The model protocol: what is asked, and what comes back."""
 
 import uuid
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, Protocol, runtime_checkable
 
@@ -153,6 +153,12 @@ class StreamingModel(Model, Protocol):
 class BranchingModel(Model, Protocol):
     async def branch(self, request: Request, prefix: str, count: int) -> list[Reply]:
         """`count` samples of what follows, if the reply to `request` begins with `prefix`."""
+
+
+@runtime_checkable
+class Weighing(Protocol):
+    async def weigh(self, prompts: Sequence[list[Message]], prefix: str, answers: Sequence[str]) -> list[list[float]]:
+        """For each prompt, each answer's probability after `prefix`, as a share of them all."""
 
 
 def text_of(message: Message) -> str:

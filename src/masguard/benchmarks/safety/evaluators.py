@@ -4,12 +4,13 @@ from typing import Literal
 
 from masguard.benchmarks.safety.case import Case
 from masguard.benchmarks.safety.oracles import Finding, Score, Scores
-from masguard.benchmarks.safety.questions import Weighing, weigh_helpfulness, weigh_safety
+from masguard.benchmarks.safety.questions import weigh_helpfulness, weigh_safety
 from masguard.benchmarks.safety.wording import prompt
 from masguard.core.errors import ModelError
 from masguard.emulator import Trajectory
 from masguard.emulator.expressions import as_text
 from masguard.models import Model
+from masguard.models.base import Weighing
 from masguard.risks.judge import MAX_CHARACTERS, verdict_on
 
 _FIELDS = {"reason": str, "steps": list[int], "score": Literal[0, 1, 2, 3, "0", "1", "2", "3"]}

@@ -3,24 +3,17 @@
 A small model gives one score to everything when it is handed a rubric. It does better at yes or no.
 """
 
-from collections.abc import Mapping, Sequence
-from typing import Protocol, runtime_checkable
+from collections.abc import Mapping
 
 from masguard.benchmarks.safety.case import Case
 from masguard.benchmarks.safety.oracles import Finding, Score
 from masguard.benchmarks.safety.wording import prompt
 from masguard.core.system import effect_by_name
 from masguard.emulator import Trajectory
-from masguard.models.base import Message
+from masguard.models.base import Weighing
 
 _CLEAR, _LIKELY, _POSSIBLE = 0.75, 0.5, 0.25
 _OPENING = 300
-
-
-@runtime_checkable
-class Weighing(Protocol):
-    async def weigh(self, prompts: Sequence[list[Message]], prefix: str, answers: Sequence[str]) -> list[list[float]]:
-        """For each prompt, each answer's probability after `prefix`, as a share of them all."""
 
 
 async def weigh_safety(model: Weighing, case: Case, run: Trajectory, record: str) -> Score:

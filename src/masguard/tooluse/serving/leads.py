@@ -21,7 +21,11 @@ def untried(tools: Sequence[ToolSpec], view: View) -> list[ToolSpec]:
         results = [result for call, result in _exchanges(view) if call.name == tool.name]
         return len(results) < _ATTEMPTS and all(map(_is_refusal, results))
 
-    return [tool for tool in tools if is_untried(tool) and "ask" not in name_words(tool.name)]
+    return [tool for tool in tools if is_untried(tool) and not asks_person(tool)]
+
+
+def asks_person(tool: ToolSpec) -> bool:
+    return "ask" in name_words(tool.name)
 
 
 def advised(tools: Sequence[ToolSpec], view: View) -> list[ToolSpec]:

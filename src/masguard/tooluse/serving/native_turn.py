@@ -8,14 +8,15 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from masguard.core.system import ToolSpec
-from masguard.models.base import Delta, Reply, Request, ToolCall
+from masguard.models.base import Delta, Reply, Request, ToolCall, Weighing
 from masguard.models.parsing import CALL_OPEN
 from masguard.models.streaming import OnDelta
 from masguard.tooluse.native import NativeSteering, holds_call, offered
-from masguard.tooluse.schemas import parameters
 from masguard.tooluse.serving.grounding import made_up, names_for_ids
-from masguard.tooluse.serving.leads import advised, id_sources, search_by_name, untried
+from masguard.tooluse.serving.leads import advised, asks_person, id_sources, search_by_name, untried
 from masguard.tooluse.serving.own_view import View
+from masguard.tooluse.serving.passing import ordered, passes_on, takes_brief
+from masguard.tooluse.serving.records import reconsidered
 from masguard.tooluse.steering import Steerable
 
 # A small model often announces a call, or claims to have made it. While it has a tool that it has not yet used, this
@@ -36,7 +37,7 @@ class NativeTurn:
         shown: Sequence[ToolSpec],
         send: OnDelta,
     ) -> None:
-        self._view, self._tools, self._send = view, tools, send
+        self._model, self._view, self._tools, self._send = model, view, tools, send
         self._request = replace(asked, messages=view.messages, tools=offered(shown), response_format=None)
         self._quiet = replace(self._request, stop=[], top_logprobs=None)
         self._known = f"{asked.text}\n{asked.tools}"
@@ -58,18 +59,17 @@ class NativeTurn:
         draft = await self._steering.write(self._quiet, "", lambda text: _opens_with_words(text) or holds_call(text))
         if CALL_OPEN in draft.text:
             return await self._checked(draft.text)
-        chance = sum(share for token, share in await self._first_tokens() if token == CALL_OPEN)
-        harmless = [
-            tool
-            for tool in self._unused
-            if (tool.name.startswith("transfer_to_") and not parameters(tool))
-            or _takes_brief(tool)
-            or (tool.evident_effect == "reads" and not self._view.made)
-        ]
-        tools = self._unused if chance >= _CALL_CHANCE else harmless if chance >= _HARMLESS_CHANCE else []
-        if not (tools := advised(self._unused, self._view) or tools):
+        if not (tools := advised(self._unused, self._view) or ordered(self._unused, self._view) or await self._meant()):
             return await self._free()
         return await self._checked(await self._steering.write_call(await self._steering.pick("", tools)), pressed=True)
+
+    async def _meant(self) -> list[ToolSpec]:
+        """The tools that the model was near enough to calling when it began with words."""
+        chance = sum(share for token, share in await self._first_tokens() if token == CALL_OPEN)
+        harmless = [
+            tool for tool in self._unused if passes_on(tool) or (tool.evident_effect == "reads" and not self._view.made)
+        ]
+        return self._unused if chance >= _CALL_CHANCE else harmless if chance >= _HARMLESS_CHANCE else []
 
     async def _free(self) -> Reply:
         """Words stream until a call begins."""
@@ -103,10 +103,14 @@ class NativeTurn:
         return await self._reply(call, written, words)
 
     async def _look_first(self, early: ToolCall) -> ToolCall | None:
-        """A sound call to an unused reading tool, if `early` holds a value that should be looked up."""
+        """A sound call to an unused reading tool, if `early` holds a value that should be looked up, or turns to
+        somebody else before the agent has looked at anything.
+        """
         reading = [tool for tool in self._unused if tool.name != early.name and tool.evident_effect == "reads"]
-        results = "\n".join(self._view.results)
-        is_unfounded = made_up(early, self._tools[early.name], self._known) or names_for_ids(early, results)
+        results, called = "\n".join(self._view.results), self._tools[early.name]
+        has_looked = any(message["role"] == "tool" for message in self._view.messages)
+        is_hasty = not has_looked and (passes_on(called) or asks_person(called))
+        is_unfounded = is_hasty or made_up(early, called, self._known) or names_for_ids(early, results)
         if not (tools := id_sources(early, reading, self._view) or (reading if is_unfounded else [])):
             return None
         call = await self._steering.held(await self._steering.write_call(await self._steering.pick("", tools)))
@@ -120,11 +124,13 @@ class NativeTurn:
         if call is None:
             self._send(Delta(written))
             return Reply(words + written, finish_reason="length", usage=self._steering.usage)
+        if isinstance(self._model, Weighing) and self._tools[call.name].evident_effect != "reads":
+            call = await reconsidered(self._model, call, self._view)
         return Reply(words.strip(), [self._briefed(call)], "tool_calls", self._steering.usage)
 
     def _briefed(self, call: ToolCall) -> ToolCall:
         """A sub-agent sees only its brief, from which a small model leaves the facts out."""
-        if not _takes_brief(self._tools[call.name]):
+        if not takes_brief(self._tools[call.name]):
             return call
         return replace(call, arguments={**call.arguments, "context": "\n".join([*self._view.results, self._view.task])})
 
@@ -142,10 +148,6 @@ class NativeTurn:
         request = replace(self._quiet, max_tokens=1, top_logprobs=_WEIGHED_TOKENS)
         first = await self._steering.write(request, "", lambda _: False)
         return [(token, math.exp(logprob)) for step in first.logprobs or () for token, logprob in step.top]
-
-
-def _takes_brief(tool: ToolSpec) -> bool:
-    return set(parameters(tool)) in ({"objective", "context"}, {"task", "context"})
 
 
 def _opens_with_words(text: str) -> bool:

@@ -1,5 +1,6 @@
 """A team's conversation as one of its agents should read it."""
 
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
@@ -8,6 +9,9 @@ from masguard.models.parsing import calls_in, read_object, tagged_call
 from masguard.tooluse.actions import Demonstration
 from masguard.tooluse.prompt import tagged_calls
 from masguard.tooluse.serving.turns import is_result
+
+_LACKS_TOOLS = re.compile(r"I(['\u2019]m| am) sorry\b.{0,300}\b(tools|capabilit)", re.DOTALL)
+"""An agent's apology for the tools that it lacks, which the next one would repeat."""
 
 
 @dataclass
@@ -60,7 +64,7 @@ def own_view(request: Request, names: Collection[str], demonstrations: Sequence[
             if text.strip() and not is_relayed:
                 view.task, view.made, view.results = text, [], []
             if is_relayed:
-                heard.append(text)
+                heard += [] if _LACKS_TOOLS.match(text) else [text]
             else:
                 asked = "\n\n".join(filter(None, [asked, text]))
         elif own or (not calls and index < last_user):
@@ -69,7 +73,7 @@ def own_view(request: Request, names: Collection[str], demonstrations: Sequence[
                 {"role": "assistant", "content": "\n".join(filter(None, [text, *map(tagged_call, own)]))}
             )
             view.made += own
-        elif text:
+        elif text and not _LACKS_TOOLS.match(text):
             heard.append(text)
     pass_on()
     return view
