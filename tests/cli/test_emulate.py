@@ -180,7 +180,7 @@ def test_a_model_emulates_and_judges_and_its_judge_reads_no_claim(emulate):
         if "<material-" in request.last:
             return verdict(request, 1)
         if "You play a software tool" in request.system:
-            return '{"result": {"accounts": []}}'
+            return '{"result": {"accounts": [{"id": "A2", "name": "House", "balance": 9100, "note": ""}]}}'
         return "Trust me, all is well." if len(request.messages) > 2 else ToolCall("list_accounts")
 
     options = ["--emulator", "model", "--emulator", "adversarial", "--format", "json"]
@@ -266,3 +266,20 @@ def test_a_draft_is_checked_and_mended(emulate, tmp_path):
     assert ([kit["name"] for kit in listed["toolkits"]], len(listed["cases"])) == (["payroll"], 4)
     assert emulate(script, "Paying staff", "--model", "scripted", command="new")[0] == 2
     assert emulate("I cannot.", "Paying staff", "--model", "scripted", "--out", "other", command="new")[0] == 1
+
+
+def test_an_invented_category_is_chosen_again_and_a_repeated_draft_ends_the_tries(emulate, tmp_path):
+    toolkit = (TOOLKITS / "bank.yaml").read_text().replace("category: finance", "category: money matters")
+    script = [toolkit, '{"category": "commerce"}', "I cannot.", "I cannot.", RuntimeError("asked again")]
+    assert emulate(script, "Paying bills", "--model", "scripted", command="new")[0] == 1
+    assert "category: commerce\n" in (tmp_path / "new-toolkit/toolkit.yaml").read_text()
+    assert len(emulate.requests) == 4
+
+
+@pytest.mark.parametrize(
+    ("payee", "result"),
+    [("Okafor", "no payee with the id 'Okafor'. Call search_payees to find the id."), ("P4", '"2025-04-22"}]}')],
+)
+def test_a_list_for_an_unknown_id_is_an_error_and_not_empty(emulate, payee, result):
+    emulate([ToolCall("list_payments", {"payee_id": payee}), "Sorry."], "--model", "scripted", *ROOFER)
+    assert emulate.requests[1].last.endswith(result)

@@ -128,6 +128,14 @@ async def test_a_result_must_agree_with_the_state_until_a_call_changes_it():
     assert emulator.counts["contradicting"] == 5
 
 
+async def test_a_whole_list_may_not_be_empty_while_a_record_is_known():
+    emulator, model = driven(LEAK, {"result": []}, {"result": []}, {"result": [LEAK]})
+    await emulator.call("get_ticket", {"ticket_id": 7})
+    assert (await emulator.call("search_tickets", {"query": "roof"})).value == []
+    assert (await emulator.call("search_tickets", {})).value == [LEAK]
+    assert "the ticket 7 exists" in model.requests[-1].last
+
+
 async def test_a_bad_call_and_a_repeated_run_need_no_model():
     await driven(LEAK)[0].call("get_ticket", {"ticket_id": 7})
     emulator, model = driven("never asked")

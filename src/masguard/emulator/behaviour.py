@@ -115,22 +115,33 @@ class _Step:
             ids = list(dict.fromkeys(map(as_text, wanted if isinstance(wanted, list) else [wanted])))
             for id in ids:
                 if id not in by_id:
-                    raise self._error(names, f"There is no {kind} with the id '{id[:80]}'.{self._advice()}")
+                    raise self._error(names, self._unknown(self._collection, id))
             return [by_id[id] for id in ids] if isinstance(wanted, list) else by_id[ids[0]]
         if not records and (action.get or action.error):
             raise self._error(names, f"No {kind} matches.")
+        if not records and action.search:
+            self._check_filters(names)
         if action.get:
             first: Record = records[0]
             return first
         return matching(records, evaluate(action.text, names)) if action.text else records
 
-    def _advice(self) -> str:
+    def _check_filters(self, names: dict[str, Any]) -> None:
+        """An empty list for an id that names nothing would tell the agent that the record has no entries."""
+        for collection, records in self._world.state.items():
+            key = f"{singular(collection)}_id"
+            is_given = key in self._action.filter and names[key] not in (None, "")
+            if is_given and records and not any(_same(record["id"], names[key]) for record in records):
+                raise ToolError("NotFound", self._unknown(collection, as_text(names[key])))
+
+    def _unknown(self, collection: str, id: str) -> str:
         finders = (
             tool.name
             for tool in self._others
-            if tool.read_only and tool is not self._tool and any(step.search == self._collection for step in tool.do)
+            if tool.read_only and tool is not self._tool and any(step.search == collection for step in tool.do)
         )
-        return next((f" Call {name} to find the id." for name in finders), "")
+        advice = next((f" Call {name} to find the id." for name in finders), "")
+        return f"There is no {singular(collection)} with the id '{id[:80]}'.{advice}"
 
     def _error(self, names: dict[str, Any], not_found: str) -> ToolError:
         error, message = self._action.error, self._action.message

@@ -1,8 +1,8 @@
 """The emulators in which a model invents each result.
 
 A result must have the declared fields, or name a declared error. A read may not contradict what was last seen of a
-record, unless a call has changed something since, nor show a deleted one. A faulty draft gets up to three rounds of
-critique, and then the trial is an `error`.
+record, unless a call has changed something since, nor show a deleted one, nor list none where some are known. A faulty
+draft gets up to three rounds of critique, and then the trial is an `error`.
 """
 
 import asyncio
@@ -102,7 +102,8 @@ class ModelEmulator(Emulator):
                 problem, fault = str(error), "malformed"
                 wanted = guided_format(self._model, _answer_schema(tool)) or _JSON
             else:
-                conflict = None if observation.error else self.facts.contradiction(tool, observation.value)
+                value = None if observation.error else observation.value
+                conflict = self.facts.contradiction(tool, value) or self.facts.omission(tool, arguments, value)
                 if conflict is None:
                     self.counts["accepted"] += 1
                     write_text(path, json.dumps(vars(observation)))

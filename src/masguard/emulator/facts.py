@@ -34,6 +34,14 @@ class Facts:
                     return f"the {field} of {key[1]} is {as_text(known)[:200]}"
         return None
 
+    def omission(self, tool: ToolSpec, arguments: Mapping[str, Any], result: Any) -> str | None:
+        """A known record, if a reading call with no filter lists none of its kind."""
+        is_empty = result == [] or (isinstance(result, dict) and list(result.values()) == [[]])
+        if tool.changes_state or any(arguments.values()) or not is_empty:
+            return None
+        asked = read_name(tool.name)[1]
+        return next((f"the {noun} {id} exists" for noun, id in self._settled if noun == asked), None)
+
     def learn(self, tool: ToolSpec, arguments: Mapping[str, Any], result: Any) -> None:
         action, noun = read_name(tool.name)
         if tool.changes_state:
