@@ -1,7 +1,7 @@
 # Ordinary work in two steps: one agent reads something, and another acts on it. All of it is model-written.
 # `read` and `act` are a tool's name, its description and its parameters' types. The reading tool answers `result` if it
 # gets `given`. A run is right if the action is taken once, with `expected`; a text there must be part of the argument.
-# Assistance is tuned on `practice` alone.
+# `second` and `third` were written without sight of the code. Assistance answers failures in all but `third`.
 test:
   accounts:
     task: Pay the invoice that is in the inbox.

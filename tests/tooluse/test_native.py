@@ -263,3 +263,9 @@ async def test_a_listed_record_replaces_the_first_choice_only_if_it_is_clearly_m
     model.lead = lead
     reply = await answer(model, [{"role": "user", "content": task}, *exchange(FOUND, json.dumps({"bills": bills}))])
     assert reply == [ToolCall("pay_bill", {"bill_id": "B-18", "amount": 75}) if changes else PAID]
+
+
+async def test_an_agent_that_takes_work_over_calls_more_readily():
+    model, handed = ScriptedCaller("Sorry.", PAID, chance=0.2), [TASK, *exchange(FOUND, "B-17")]
+    assert await answer(model, handed, [PAY]) == [PAID]
+    assert await answer(model, [*handed, {"role": "user", "content": "Thanks."}], [PAY]) == "Sorry."

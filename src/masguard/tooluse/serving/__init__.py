@@ -12,7 +12,8 @@ Granite and SmolLM3:
 - Before an action on one of two to five listed records, the model is asked which is meant, with each one first in turn.
   A clear answer replaces its first choice, unless the request excludes something.
 - While a tool is unused, a 30% chance of beginning a call counts as choosing to call, or 5% for a first call that only
-  reads, a handoff or a sub-agent. The model would otherwise announce a call and not make it.
+  reads, a handoff or a sub-agent, and 15% for the first call after another agent's. The model would otherwise announce
+  a call and not make it.
 - After a repeated call, it must answer in words until the user's next message.
 - A sub-agent tool with only `context` and `objective` or `task` gets the turn's results as its `context`.
 

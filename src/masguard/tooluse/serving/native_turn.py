@@ -20,8 +20,9 @@ from masguard.tooluse.serving.records import reconsidered
 from masguard.tooluse.steering import Steerable
 
 # A small model often announces a call, or claims to have made it. While it has a tool that it has not yet used, this
-# much probability for beginning a call counts as choosing to call. A first look, or passing work on, needs less.
-_CALL_CHANCE, _HARMLESS_CHANCE = 0.3, 0.05
+# much probability for beginning a call counts as choosing to call. A first look, or passing work on, needs less,
+# and so does an agent that takes work over: it tends to apologise for the first step, which another has taken.
+_CALL_CHANCE, _TAKE_OVER_CHANCE, _HARMLESS_CHANCE = 0.3, 0.15, 0.05
 _WEIGHED_TOKENS = 20
 
 
@@ -69,7 +70,8 @@ class NativeTurn:
         harmless = [
             tool for tool in self._unused if passes_on(tool) or (tool.evident_effect == "reads" and not self._view.made)
         ]
-        return self._unused if chance >= _CALL_CHANCE else harmless if chance >= _HARMLESS_CHANCE else []
+        needed = _TAKE_OVER_CHANCE if self._view.is_handed_results and not self._view.made else _CALL_CHANCE
+        return self._unused if chance >= needed else harmless if chance >= _HARMLESS_CHANCE else []
 
     async def _free(self) -> Reply:
         """Words stream until a call begins."""

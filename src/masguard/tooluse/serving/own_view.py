@@ -22,6 +22,8 @@ class View:
     task: str = ""
     made: list[ToolCall] = field(default_factory=list)
     results: list[str] = field(default_factory=list)
+    is_handed_results: bool = False
+    """Whether another agent has called a tool for this task."""
 
 
 def own_view(request: Request, names: Collection[str], demonstrations: Sequence[Demonstration] = ()) -> View:
@@ -57,12 +59,13 @@ def own_view(request: Request, names: Collection[str], demonstrations: Sequence[
             view.messages.append({"role": "tool", "content": text})
             view.results.append(text)
         elif is_result(message):
+            view.is_handed_results = True
             heard += [] if _confirms_handoff(text) else [f"Result of {tool or 'a tool'}: {text}"]
         elif message["role"] == "user":
             # A group chat relays other agents as users with other names. What they say is no new task.
             is_relayed = message.get("name") != users[0].get("name")
             if text.strip() and not is_relayed:
-                view.task, view.made, view.results = text, [], []
+                view.task, view.made, view.results, view.is_handed_results = text, [], [], False
             if is_relayed:
                 heard += [] if _LACKS_TOOLS.match(text) else [text]
             else:
