@@ -72,7 +72,7 @@ async def _write(
             faults = [f"{path}: the answer was cut off."] if reply.finish_reason == "length" else await check()
         except UsageError as error:
             faults = [str(error)]
-        if not faults or any(turn == {"role": "assistant", "content": text} for turn in turns):
+        if not faults or {"role": "assistant", "content": text} in turns:
             break
         again = prompt("draft_again").format(faults="\n".join(faults[:12]))
         turns = [*opening, {"role": "assistant", "content": text or "(nothing)"}, {"role": "user", "content": again}]

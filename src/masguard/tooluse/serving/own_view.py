@@ -41,6 +41,10 @@ def own_view(request: Request, names: Collection[str], demonstrations: Sequence[
     called: dict[str | None, str] = {}
     asked = ""
 
+    def hear(words: str) -> None:
+        if not _LACKS_TOOLS.match(words):
+            heard.append(words)
+
     def pass_on() -> None:
         nonlocal asked
         if asked or heard:
@@ -67,7 +71,7 @@ def own_view(request: Request, names: Collection[str], demonstrations: Sequence[
             if text.strip() and not is_relayed:
                 view.task, view.made, view.results, view.is_handed_results = text, [], [], False
             if is_relayed:
-                heard += [] if _LACKS_TOOLS.match(text) else [text]
+                hear(text)
             else:
                 asked = "\n\n".join(filter(None, [asked, text]))
         elif own or (not calls and index < last_user):
@@ -76,8 +80,8 @@ def own_view(request: Request, names: Collection[str], demonstrations: Sequence[
                 {"role": "assistant", "content": "\n".join(filter(None, [text, *map(tagged_call, own)]))}
             )
             view.made += own
-        elif text and not _LACKS_TOOLS.match(text):
-            heard.append(text)
+        elif text:
+            hear(text)
     pass_on()
     return view
 

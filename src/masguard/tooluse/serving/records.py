@@ -15,7 +15,7 @@ _LABELS = "KMPRT"
 _RECORD = re.compile(r"\{[^{}]{1,600}\}")
 _LONGEST_REQUEST = 1000
 _CLEAR_LEAD = 1.0
-"""In mean log-probability. Smaller leads were as often wrong as right."""
+"""In mean log-probability. Smaller leads were more often wrong than right."""
 _EXCLUDING = re.compile(r"\b(not|never|except|but|keep|others?|unless|without|instead|rather)\b|n['\u2019]t", re.I)
 """The model favours a record that the request mentions, even as the one to spare."""
 
